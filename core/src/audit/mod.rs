@@ -1,0 +1,1 @@
+//! Checks of a single contract: suspicious text, client refusals and quality.

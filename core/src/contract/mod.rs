@@ -1,0 +1,1 @@
+//! What a server offers, and the saved forms it is read from.

@@ -1,0 +1,1 @@
+//! The pure functions that the Node.js and WebAssembly packages share.

@@ -1,0 +1,1 @@
+//! What the user's config makes of findings.

@@ -1,0 +1,1 @@
+//! Decides JSON Schema inclusion, with a counterexample.

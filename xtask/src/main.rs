@@ -1,0 +1,43 @@
+//! Build, test and generate tasks: `cargo xtask TASK`.
+
+mod action;
+mod bench;
+mod demo;
+mod generate;
+mod node;
+mod peers;
+mod playground;
+mod wasm;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use xshell::Shell;
+
+/// A task gets a shell in the repository's root, and the arguments after its name.
+type Task = fn(&Shell, &[String]) -> Result<()>;
+
+const TASKS: &[(&str, &str, Task)] = &[
+    ("demo", "run the rename story on examples/weather", demo::run),
+    ("generate", "rewrite the generated files", generate::run),
+    ("peers", "install the MCP servers that the tests talk to", peers::run),
+    ("node", "build the npm package in node/", node::run),
+    ("action", "assemble the GitHub Action in target/action", action::run),
+    ("wasm", "build the wasm package in wasm/", wasm::run),
+    ("playground", "build web-playground/dist", playground::run),
+    ("bench", "time whole processes side by side", bench::run),
+];
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let wanted = arguments.first().map(String::as_str);
+    let Some((_, _, task)) = TASKS.iter().find(|(name, ..)| Some(*name) == wanted) else {
+        let list: String =
+            TASKS.iter().map(|(name, about, _)| format!("\n  {name:12}{about}")).collect();
+        bail!("usage: cargo xtask TASK\n{list}");
+    };
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent();
+    let shell = Shell::new()?;
+    shell.change_dir(root.context("xtask lies inside the repository")?);
+    task(&shell, &arguments[1..])
+}
