@@ -1,0 +1,118 @@
+// The reports and options that the Node.js and WebAssembly packages share.
+
+/** Any JSON value. An integer past 2^53 is a `bigint`, so that it is not rounded. */
+export type Json = null | boolean | number | bigint | string | Json[] | { [key: string]: Json };
+
+/** A document as text, as a file's bytes, or already parsed. A string is never a path. */
+export type Input = string | Uint8Array | object | boolean;
+
+export type Severity = "MAJOR" | "MINOR" | "PATCH";
+
+/** The least severity that fails the gate. */
+export type Threshold = Severity | "NONE";
+
+export type Compatibility = "BACKWARD" | "FORWARD" | "FULL" | "STRICT" | "NONE";
+
+export type Status = "CLEAN" | "DRIFT" | "ERROR";
+
+export type Format = "console" | "json" | "markdown" | "sarif";
+
+export type Client = "anthropic" | "openai" | "gemini" | "vscode" | "cursor" | "windsurf";
+
+/** A value that one contract allows and the other refuses, confirmed by a validator. */
+export interface Witness {
+  kind: "call" | "result";
+  /** A whole arguments object, or a whole result. */
+  value: Json;
+  /** Why the refusing schema refuses it. */
+  error: string;
+  /** Present when the roles of the old and the new contract are swapped. */
+  direction?: "forward";
+}
+
+/** One change, or one audit result. Its texts quote the server, so they are untrusted. */
+export interface Finding {
+  ruleId: string;
+  severity: Severity;
+  /** The tool's old name where it has one; empty when the finding is not about a tool. */
+  tool: string;
+  /** The tool's new name, when it was renamed. */
+  newTool?: string;
+  /** A readable path such as `filters[].range.from`; empty where none applies. */
+  field: string;
+  summary: string;
+  detail: string;
+  before?: Json;
+  after?: Json;
+  /** The place in the old tool, as a JSON pointer. */
+  pointer?: string;
+  /** The place in the new tool. */
+  newPointer?: string;
+  /** The same from run to run, for as long as the change is the same. */
+  fingerprint: string;
+  witness?: Witness;
+}
+
+/** A finding that the policy set aside. */
+export interface IgnoredFinding extends Finding {
+  reason: string;
+}
+
+export interface ServerReport {
+  server: string;
+  status: Status;
+  /** The worst severity in `changes`; PATCH when there is none. */
+  severity: Severity;
+  /** Why the server could not be checked, when `status` is ERROR. */
+  error?: string;
+  addedTools: string[];
+  removedTools: string[];
+  unchangedTools: number;
+  changes: Finding[];
+  ignored?: IgnoredFinding[];
+  warnings?: string[];
+}
+
+/** What `--format json` prints: one entry per server. */
+export type Report = ServerReport[];
+
+/** Whether every value that one schema accepts is accepted by another. */
+export type Verdict =
+  | { verdict: "proven" }
+  | { verdict: "refuted"; witness: Json }
+  | { verdict: "unknown"; reason: string };
+
+/** Sets matching findings aside. `server`, `tool` and `field` are globs. */
+export interface Waiver {
+  server?: string;
+  tool?: string;
+  field?: string;
+  rule?: string;
+  reason: string;
+  /** The waiver's last day, as YYYY-MM-DD. */
+  until?: string;
+}
+
+/** The policy keys of sentinel.config.json. */
+export interface PolicyOptions {
+  compatibility?: Compatibility;
+  rules?: Record<string, Severity | "OFF">;
+  clients?: Client[];
+  ignore?: Waiver[];
+}
+
+export interface DiffOptions extends PolicyOptions {}
+
+export interface AuditOptions extends PolicyOptions {}
+
+export interface RenderOptions {
+  failOn?: Threshold;
+  color?: boolean;
+  width?: number;
+  maxBytes?: number;
+}
+
+/** What both packages throw. */
+export interface SentinelError extends Error {
+  code: string;
+}
