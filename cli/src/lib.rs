@@ -1,1 +1,22 @@
+//! The `sentinel` command line, as a library: everything that touches files, processes, the
+//! network or a terminal. What a change means is decided in `sentinel_core`.
 
+mod commands;
+mod context;
+mod discover;
+mod doctor;
+mod error;
+mod files;
+mod flags;
+mod mcp;
+mod runtime;
+
+use std::ffi::OsString;
+
+/// Runs the command line in this process and returns its exit code.
+///
+/// `arguments` are those after the program's name. Like the binary, it uses the standard streams
+/// and, while servers run, handles Ctrl-C; it never exits the process or changes its directory.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    commands::run(arguments.into_iter().map(Into::into)).code()
+}

@@ -1,0 +1,91 @@
+//! The command line: one module per command, each with its `Args` and its `run`.
+
+mod discover;
+mod doctor;
+mod init;
+mod login;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+
+use crate::context::Context;
+use crate::error::{Error, ErrorKind, Exit};
+
+/// A lockfile and CI gate for the contracts of MCP servers
+#[derive(Parser)]
+#[command(name = "sentinel", version, max_term_width = 100, after_help = OVERVIEW)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Run as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true, help_heading = GLOBAL)]
+    directory: Option<PathBuf>,
+    /// Print only findings, warnings and errors
+    #[arg(short, long, global = true, help_heading = GLOBAL)]
+    quiet: bool,
+    /// When to use colour
+    #[arg(long, value_name = "WHEN", default_value = "auto", ignore_case = true)]
+    #[arg(global = true, help_heading = GLOBAL)]
+    color: clap::ColorChoice,
+}
+
+const GLOBAL: &str = "Global options";
+
+const OVERVIEW: &str = "\
+Examples:
+  sentinel init        Write a config from the servers that your MCP clients use
+  sentinel snapshot    Record their contracts in sentinel-lock.json
+  sentinel check       Fail when a server has changed in a way that breaks its callers
+
+Exit codes: 0 passed, 1 a finding at or above the threshold, 2 could not check.";
+
+#[derive(Subcommand)]
+enum Command {
+    Init(init::Args),
+    Discover(discover::Args),
+    Doctor(doctor::Args),
+    Login(login::Args),
+    Logout(login::LogoutArgs),
+}
+
+impl Command {
+    fn run(self, context: &Context) -> Result<Exit, Error> {
+        match self {
+            Self::Init(args) => init::run(args, context),
+            Self::Discover(args) => discover::run(args, context),
+            Self::Doctor(args) => doctor::run(args, context),
+            Self::Login(args) => login::run(args, context),
+            Self::Logout(args) => login::logout(args, context),
+        }
+    }
+}
+
+pub(crate) fn run(arguments: impl Iterator<Item = OsString>) -> Exit {
+    let cli = match Cli::try_parse_from(std::iter::once("sentinel".into()).chain(arguments)) {
+        Ok(cli) => cli,
+        Err(answer) => {
+            // `--help` and `--version` arrive here too. A closed pipe changes nothing.
+            let _ = answer.print();
+            return if answer.use_stderr() { Exit::CouldNotCheck } else { Exit::Passed };
+        }
+    };
+    let colour = match cli.color {
+        clap::ColorChoice::Auto => anstream::ColorChoice::Auto,
+        clap::ColorChoice::Always => anstream::ColorChoice::Always,
+        clap::ColorChoice::Never => anstream::ColorChoice::Never,
+    };
+    let context = Context::new(cli.directory.clone().unwrap_or_default(), cli.quiet, colour);
+    let result = match cli.directory {
+        Some(directory) if !directory.is_dir() => {
+            let message = format!("cannot run in {}: there is no such folder", directory.display());
+            Err(Error::new(ErrorKind::Usage, message))
+        }
+        _ => cli.command.run(&context),
+    };
+    result.unwrap_or_else(|error| {
+        context.error(&error);
+        error.exit()
+    })
+}

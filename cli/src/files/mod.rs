@@ -1,0 +1,58 @@
+//! Reading files within the size limit, and replacing them without ever leaving half of one.
+
+mod replace;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+pub(crate) use replace::{Replacement, replace};
+
+use crate::error::{Error, ErrorKind};
+
+const MAX_BYTES: u64 = 256 << 20;
+
+/// The file's bytes.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    read_if_present(path)?.ok_or_else(|| {
+        Error::new(ErrorKind::Io, format!("cannot read {}: there is no such file", path.display()))
+    })
+}
+
+/// The file's bytes, or `None` when it does not exist.
+pub(crate) fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    let file = match File::open(path) {
+        Ok(file) => file,
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Err(cause) => return Err(Error::io("read", path, &cause)),
+    };
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    read_within_limit(file, size, path).map(Some)
+}
+
+/// Reads a stream to its end. `size` is what is known of its length beforehand, or 0.
+pub(crate) fn read_within_limit(
+    stream: impl Read,
+    size: u64,
+    name: &Path,
+) -> Result<Vec<u8>, Error> {
+    check_size(size, name)?;
+    let unreadable = |cause| Error::io("read", name, &cause);
+    let mut stream = stream.take(MAX_BYTES);
+    let mut bytes = Vec::with_capacity(size as usize);
+    stream.read_to_end(&mut bytes).map_err(unreadable)?;
+    if stream.limit() == 0 {
+        // Asked for apart, since one byte more would double the buffer.
+        let beyond = stream.into_inner().read(&mut [0]).map_err(unreadable)?;
+        check_size(MAX_BYTES + beyond as u64, name)?;
+    }
+    Ok(bytes)
+}
+
+pub(crate) fn check_size(size: u64, name: &Path) -> Result<(), Error> {
+    if size <= MAX_BYTES {
+        return Ok(());
+    }
+    let message = format!("{} is larger than the limit of {} MiB", name.display(), MAX_BYTES >> 20);
+    Err(Error::new(ErrorKind::Input, message).with_help("check that this is the file you meant"))
+}
