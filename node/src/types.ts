@@ -93,26 +93,78 @@ export interface Waiver {
   until?: string;
 }
 
-/** The policy keys of sentinel.config.json. */
-export interface PolicyOptions {
+export interface ServerOptions {
+  /** The server to take from a lockfile, or the name to give a saved `tools/list`. */
+  server?: string;
+}
+
+/** The policy keys take the same values as in sentinel.config.json. */
+export interface AuditOptions extends ServerOptions {
   compatibility?: Compatibility;
   rules?: Record<string, Severity | "OFF">;
-  clients?: Client[];
-  ignore?: Waiver[];
+  clients?: readonly Client[];
+  ignore?: readonly Waiver[];
+  /** Globs of the tools in use. A break in another tool goes under `ignored`. */
+  uses?: readonly string[];
+  /** The date that waivers expire against, as YYYY-MM-DD. Default: today in UTC. */
+  today?: string;
 }
 
-export interface DiffOptions extends PolicyOptions {}
-
-export interface AuditOptions extends PolicyOptions {}
+export interface DiffOptions extends AuditOptions {
+  /** Recorded calls: one JSON object a line, or a list of them. */
+  calls?: string | Uint8Array | readonly object[];
+}
 
 export interface RenderOptions {
+  /** The threshold that the verdict line is judged by. */
   failOn?: Threshold;
+  /** Terminal colours, for the console format. */
   color?: boolean;
+  /** The terminal's columns, for the console format. */
   width?: number;
-  maxBytes?: number;
 }
 
-/** What both packages throw. */
-export interface SentinelError extends Error {
-  code: string;
+export interface RuleExplanation {
+  id: string;
+  /** The default, before any config. */
+  severity: Severity;
+  title: string;
+  explanation: string;
+  example: string;
+  remedy: string;
+}
+
+export type Side = "old" | "new";
+
+/** Both are counted from 1. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export interface Span {
+  start: Position;
+  end: Position;
+}
+
+export interface WordChange {
+  kind: "same" | "removed" | "added";
+  text: string;
+}
+
+/** Later versions may add codes. */
+export type ErrorCode =
+  | "INVALID_INPUT"
+  | "INVALID_OPTIONS"
+  | "INVALID_SCHEMA"
+  | "UNKNOWN_RULE"
+  | "INTERNAL"
+  | (string & {});
+
+export interface ErrorDetails {
+  code: ErrorCode;
+  message: string;
+  input?: string;
+  line?: number;
+  column?: number;
 }

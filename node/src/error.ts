@@ -1,0 +1,22 @@
+import type { ErrorCode, ErrorDetails } from "./types.js";
+
+/** The only error that the API throws. Branch on `code`; the message is for people. */
+export class SentinelError extends Error {
+  override readonly name = "SentinelError";
+  readonly code: ErrorCode;
+  /** The argument that could not be read, such as `old`. */
+  declare readonly input?: string;
+  /** Where in that argument, counted from 1. */
+  declare readonly line?: number;
+  declare readonly column?: number;
+
+  constructor({ code, message, ...place }: ErrorDetails) {
+    super(message);
+    this.code = code;
+    Object.assign(this, place);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

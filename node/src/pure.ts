@@ -1,0 +1,95 @@
+// The functions that need no files or network. The WebAssembly package uses this file too, so it
+// must not import from Node.js.
+
+import {
+  callsBytes,
+  checkedOptions,
+  checkedText,
+  documentBytes,
+  optionsText,
+} from "./arguments.js";
+import { parseExact } from "./exact-json.js";
+import type {
+  AuditOptions,
+  DiffOptions,
+  Finding,
+  Format,
+  Input,
+  RenderOptions,
+  Report,
+  RuleExplanation,
+  ServerOptions,
+  Side,
+  Span,
+  Verdict,
+  WordChange,
+} from "./types.js";
+
+/** The core's `embed` module: options and results are JSON text. Each throws `SentinelError`. */
+export interface Binding {
+  diff(old: Uint8Array, next: Uint8Array, calls: Uint8Array | undefined, options: string): string;
+  audit(contract: Uint8Array, options: string): string;
+  prove(a: Uint8Array, b: Uint8Array): string;
+  render(report: Uint8Array, format: string, options: string): string;
+  lockfile(contract: Uint8Array, options: string): string;
+  explain(rule: string): string;
+  locate(text: Uint8Array, finding: string, side: string, options: string): string;
+  wordDiff(old: string, next: string): string;
+}
+
+export interface PureApi {
+  /** Compares two contracts, each a lockfile or a saved `tools/list`, and gives the JSON report. */
+  diff(old: Input, next: Input, options?: DiffOptions): Report;
+  /** Checks one contract for quality, client refusals and suspicious text. */
+  audit(contract: Input, options?: AuditOptions): Report;
+  /** Decides whether every value valid under JSON Schema `a` is valid under `b`. */
+  prove(a: Input, b: Input): Verdict;
+  /** Writes a report as the command line does. */
+  render(report: Report | string, format: Format, options?: RenderOptions): string;
+  /** Gives the text of the lockfile that records a contract. */
+  lockfile(contract: Input, options?: ServerOptions): string;
+  /** Describes a rule, given its id. */
+  explain(rule: string): RuleExplanation;
+  /** Finds a finding's place in the text of the old or the new contract. */
+  locate(text: Input, finding: Finding, side: Side, options?: ServerOptions): Span | null;
+  /** Splits two texts into the words that stayed, went and came. */
+  wordDiff(old: string, next: string): WordChange[];
+}
+
+export function createApi(binding: Binding): PureApi {
+  return {
+    diff(old, next, options) {
+      const { calls, ...policy } = checkedOptions(options);
+      const recorded = calls === undefined ? undefined : callsBytes(calls);
+      const [before, after] = [documentBytes("old", old), documentBytes("new", next)];
+      return parseExact(binding.diff(before, after, recorded, datedOptions(policy)));
+    },
+    audit: (contract, options) =>
+      parseExact(binding.audit(documentBytes("contract", contract), datedOptions(options))),
+    prove: (a, b) => parseExact(binding.prove(documentBytes("a", a), documentBytes("b", b))),
+    render: (report, format, options) =>
+      binding.render(
+        documentBytes("report", report),
+        checkedText("format", format),
+        optionsText(options),
+      ),
+    lockfile: (contract, options) =>
+      binding.lockfile(documentBytes("contract", contract), optionsText(options)),
+    explain: (rule) => parseExact(binding.explain(checkedText("rule", rule))),
+    locate(text, finding, side, options) {
+      const change = new TextDecoder().decode(documentBytes("finding", finding));
+      const bytes = documentBytes("text", text);
+      return parseExact(
+        binding.locate(bytes, change, checkedText("side", side), optionsText(options)),
+      );
+    },
+    wordDiff: (old, next) =>
+      parseExact(binding.wordDiff(checkedText("old", old), checkedText("new", next))),
+  };
+}
+
+/** The core has no clock, and waivers expire. */
+function datedOptions(options: AuditOptions | undefined): string {
+  const { today = new Date().toISOString().slice(0, 10), ...rest } = checkedOptions(options);
+  return optionsText({ ...rest, today });
+}
