@@ -18,5 +18,5 @@ export class SentinelError extends Error {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return String((error as Partial<Error> | undefined)?.message ?? error);
 }
