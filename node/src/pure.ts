@@ -35,6 +35,7 @@ export interface Binding {
   explain(rule: string): string;
   locate(text: Uint8Array, finding: string, side: string, options: string): string;
   wordDiff(old: string, next: string): string;
+  decode(bytes: Uint8Array): string;
 }
 
 export interface PureApi {
@@ -54,6 +55,8 @@ export interface PureApi {
   locate(text: Input, finding: Finding, side: Side, options?: ServerOptions): Span | null;
   /** Splits two texts into the words that stayed, went and came. */
   wordDiff(old: string, next: string): WordChange[];
+  /** Gives a file's text, whatever its encoding. The positions of `locate` are in this text. */
+  decode(bytes: Uint8Array): string;
 }
 
 export function createApi(binding: Binding): PureApi {
@@ -85,6 +88,7 @@ export function createApi(binding: Binding): PureApi {
     },
     wordDiff: (old, next) =>
       parseExact(binding.wordDiff(checkedText("old", old), checkedText("new", next))),
+    decode: (bytes) => binding.decode(documentBytes("text", bytes)),
   };
 }
 

@@ -42,8 +42,9 @@ export interface Finding {
   field: string;
   summary: string;
   detail: string;
-  before?: Json;
-  after?: Json;
+  /** The part that changed; `null` where there is none. */
+  before: Json;
+  after: Json;
   /** The place in the old tool, as a JSON pointer. */
   pointer?: string;
   /** The place in the new tool. */
@@ -56,6 +57,18 @@ export interface Finding {
 /** A finding that the policy set aside. */
 export interface IgnoredFinding extends Finding {
   reason: string;
+  ignoredBy: "waiver" | "uses" | "rules";
+  /** The waiver's last day. */
+  until?: string;
+}
+
+/** The version bump that the changes call for. */
+export interface VersionAdvice {
+  old?: string;
+  new?: string;
+  bump: "major" | "minor" | "patch";
+  /** Whether `serverInfo.version` moved that far, where both versions are known. */
+  sufficient?: boolean;
 }
 
 export interface ServerReport {
@@ -69,8 +82,11 @@ export interface ServerReport {
   removedTools: string[];
   unchangedTools: number;
   changes: Finding[];
-  ignored?: IgnoredFinding[];
-  warnings?: string[];
+  ignored: IgnoredFinding[];
+  warnings: string[];
+  version?: VersionAdvice;
+  /** Present when the entry comes from `audit`. */
+  audit?: true;
 }
 
 /** What `--format json` prints: one entry per server. */
@@ -122,6 +138,8 @@ export interface RenderOptions {
   color?: boolean;
   /** The terminal's columns, for the console format. */
   width?: number;
+  /** Cuts Markdown to this size, saying what it left out. */
+  maxBytes?: number;
 }
 
 export interface RuleExplanation {
