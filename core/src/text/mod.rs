@@ -1,1 +1,18 @@
-//! Untrusted text, made safe to show.
+//! Showing untrusted text: it must stay text in a terminal, a CI log, Markdown and JSON.
+
+mod escape;
+mod glob;
+mod markup;
+mod word_diff;
+
+pub use escape::plain;
+pub(crate) use escape::{inert_json, shorten};
+pub use glob::glob_matches;
+pub use markup::markdown;
+pub(crate) use markup::{code_block, code_span};
+pub use word_diff::{DiffKind, DiffPart, word_diff};
+
+/// `1 tool`, `2 tools`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
