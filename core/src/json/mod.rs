@@ -1,1 +1,61 @@
-//! JSON as people save it.
+//! JSON as people save it: any common encoding, with comments, trailing commas and text around it.
+//!
+//! The scanner is our own because a contract must be checked, bounded in depth and cut into tools
+//! in one pass, without building a value.
+
+mod documents;
+mod encoding;
+mod error;
+mod locate;
+mod scanner;
+mod value;
+
+use serde_json::Value;
+
+pub(crate) use documents::{each_document, sole_document};
+pub use encoding::decode;
+pub(crate) use encoding::decode_owned;
+pub(crate) use error::quoted;
+pub use error::{ErrorKind, ReadError};
+pub(crate) use locate::{Locator, Member};
+pub use locate::{Position, Span};
+pub(crate) use scanner::{Literal, Scanner};
+pub(crate) use value::{depth_exceeds, kind_of, repeated_keys};
+
+/// The largest file or listing that is read.
+pub const MAX_BYTES: usize = 256 << 20;
+/// The deepest nesting of arrays and objects that is read.
+pub const MAX_DEPTH: usize = 128;
+/// The most tools that one server may list.
+pub const MAX_TOOLS: usize = 200_000;
+/// The most pages that one listing may have.
+pub const MAX_PAGES: usize = 10_000;
+
+/// Reads a file that holds one JSON value.
+///
+/// As in JavaScript, the last of two equal keys counts. Half a surrogate pair becomes U+FFFD.
+pub fn parse(bytes: &[u8]) -> Result<Value, ReadError> {
+    let text = decode(bytes)?;
+    let read = || Scanner::new(&text, sole_document(&text)?).value();
+    read().map_err(|error| error.placed_in(&text))
+}
+
+/// Reads a text that is one JSON value and nothing else, such as a message from a server.
+pub fn parse_exact(text: &str) -> Result<Value, ReadError> {
+    let mut scanner = Scanner::new(text, 0);
+    let value = scanner.value().and_then(|value| scanner.end().map(|()| value));
+    value.map_err(|error| error.placed_in(text))
+}
+
+/// Where a JSON pointer leads in a file of one value, or else its nearest ancestor that exists.
+pub fn locate(text: &str, pointer: &str) -> Option<Span> {
+    let root = Member::unnamed(Scanner::new(text, sole_document(text).ok()?).skip().ok()?);
+    let mut locator = Locator::default();
+    let member = locator.follow(text, root, pointer);
+    Some(locator.span(text, member.whole()))
+}
+
+/// A key as one segment of a JSON pointer.
+pub(crate) fn escape_segment(key: &str) -> String {
+    key.replace('~', "~0").replace('/', "~1")
+}

@@ -1,0 +1,192 @@
+//! Outlines one JSON value of a saved file in a single pass, before it is known what it is.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::contract::{Spelling, Tool, ToolPlace};
+use crate::json::{Literal, MAX_PAGES, MAX_TOOLS, Member, ReadError, Scanner, quoted};
+use crate::lockfile::Header;
+
+/// An object that may be a tool, a result, a JSON-RPC message, a bundle of results or a lockfile.
+#[derive(Default)]
+pub(super) struct Message<'a> {
+    pub(super) range: Range<usize>,
+    pub(super) tools: Option<List<'a>>,
+    /// The values of `result` and `initialize`.
+    pub(super) inner: Vec<Message<'a>>,
+    pub(super) lockfile: Header,
+    /// The offsets of the values whose keys are in `PARTS`.
+    parts: Vec<(&'static str, usize)>,
+    name: Option<(Cow<'a, str>, Range<usize>)>,
+    shape: Shape,
+}
+
+/// Members that are parsed only if the object turns out to be a message.
+const PARTS: [&str; 12] = [
+    "_meta",
+    "error",
+    "id",
+    "instructions",
+    "method",
+    "nextCursor",
+    "prompts",
+    "protocolVersion",
+    "resourceTemplates",
+    "resources",
+    "serverInfo",
+    "supportedVersions",
+];
+
+/// The evidence of whether an object is a tool.
+#[derive(Clone, Copy, Default)]
+struct Shape {
+    input_schema: bool,
+    other_tool_field: bool,
+    foreign_field: bool,
+    /// The key under which a model API or an SDK's own dump keeps the input schema.
+    foreign_schema: Option<&'static str>,
+}
+
+/// An array that may hold tools or messages.
+#[derive(Default)]
+pub(super) struct List<'a> {
+    pub(super) place: Member,
+    pub(super) tools: Vec<Tool>,
+    pub(super) messages: Vec<Message<'a>>,
+    /// How many items are not objects.
+    pub(super) strays: usize,
+    /// Whether some item is clearly a tool.
+    pub(super) convincing: bool,
+    pub(super) has_input_schema: bool,
+    pub(super) foreign_schema: Option<&'static str>,
+}
+
+impl<'a> Message<'a> {
+    /// Reads an object. An array is read as the `tools` of an object that has nothing else.
+    pub(super) fn read(scanner: &mut Scanner<'a>, text: &Arc<String>) -> Result<Self, ReadError> {
+        let start = scanner.start();
+        let mut message = Self::default();
+        if scanner.peek() == b'[' {
+            message.tools = Some(List::read(scanner, text, start, true)?);
+        } else {
+            scanner.object(|scanner, key| message.take(scanner, key, text))?;
+        }
+        message.range = start..scanner.offset();
+        Ok(message)
+    }
+
+    fn take(
+        &mut self,
+        scanner: &mut Scanner<'a>,
+        key: Literal<'a>,
+        text: &Arc<String>,
+    ) -> Result<(), ReadError> {
+        let name = key.text();
+        self.shape.note(&name);
+        match (&*name, scanner.peek()) {
+            ("name", b'"') => {
+                let value = scanner.string()?;
+                self.name = Some((value.text(), key.start..scanner.offset()));
+            }
+            ("tools", b'[') if self.tools.is_some() => return Err(repeated(key)),
+            ("tools", b'[') => self.tools = Some(List::read(scanner, text, key.start, false)?),
+            ("result" | "initialize" | "tools", b'{') if self.inner.len() < 3 => {
+                self.inner.push(Self::read(scanner, text)?);
+            }
+            ("result" | "initialize" | "tools", b'{') => return Err(repeated(key)),
+            ("formatVersion" | "servers", _) => self.lockfile.take(scanner, key)?,
+            _ => {
+                let start = scanner.skip()?.start;
+                if let Some(part) = PARTS.into_iter().find(|&part| part == name) {
+                    self.parts.retain(|&(earlier, _)| earlier != part);
+                    self.parts.push((part, start));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The offset of a member's value.
+    pub(super) fn part(&self, key: &str) -> Option<usize> {
+        self.parts.iter().find(|&&(part, _)| part == key).map(|&(_, start)| start)
+    }
+
+    /// Whether it is a tool, with nothing around it to say so. `package.json` has a name too.
+    pub(super) fn is_lone_tool(&self) -> bool {
+        let Shape { input_schema, other_tool_field, foreign_field, foreign_schema } = self.shape;
+        let fits = input_schema || foreign_schema.is_some() || (other_tool_field && !foreign_field);
+        self.name.is_some() && fits
+    }
+
+    fn is_protocol_message(&self) -> bool {
+        let has_payload = self.tools.is_some() || !self.inner.is_empty();
+        let is_call = self.part("method").is_some() || self.part("error").is_some();
+        self.name.is_none() && !self.shape.input_schema && (has_payload || is_call)
+    }
+}
+
+impl Shape {
+    fn note(&mut self, key: &str) {
+        match key {
+            "name" => {}
+            "inputSchema" => self.input_schema = true,
+            "description" | "title" | "outputSchema" | "annotations" | "icons" | "execution"
+            | "_meta" => self.other_tool_field = true,
+            _ => {
+                self.foreign_field = true;
+                let schema = ["input_schema", "parameters", "function"].into_iter().find(|&k| k == key);
+                self.foreign_schema = self.foreign_schema.or(schema);
+            }
+        }
+    }
+}
+
+impl<'a> List<'a> {
+    fn read(
+        scanner: &mut Scanner<'a>,
+        text: &Arc<String>,
+        start: usize,
+        may_hold_messages: bool,
+    ) -> Result<Self, ReadError> {
+        let mut list = Self::default();
+        let opener = scanner.start();
+        scanner.array(|scanner| {
+            if scanner.peek() != b'{' {
+                list.strays += 1;
+                return scanner.skip().map(drop);
+            }
+            let item = Message::read(scanner, text)?;
+            if !(may_hold_messages && item.is_protocol_message()) {
+                return list.push(item, text);
+            }
+            // A capture holds a request and a reply for each page, and a few other messages.
+            if list.messages.len() > 3 * MAX_PAGES {
+                return Err(ReadError::too_many_pages().at(item.range.start));
+            }
+            list.messages.push(item);
+            Ok(())
+        })?;
+        list.place = Member { start, value: opener..scanner.offset() };
+        Ok(list)
+    }
+
+    /// Adds an object as a tool.
+    pub(super) fn push(&mut self, item: Message<'_>, text: &Arc<String>) -> Result<(), ReadError> {
+        if self.tools.len() == MAX_TOOLS {
+            return Err(ReadError::too_many_tools().at(item.range.start));
+        }
+        self.convincing |= item.is_lone_tool() || (item.name.is_some() && !item.shape.foreign_field);
+        self.has_input_schema |= item.shape.input_schema;
+        self.foreign_schema = self.foreign_schema.or(item.shape.foreign_schema);
+        let (name, label) = item.name.unwrap_or_else(|| (Cow::default(), item.range.clone()));
+        let place = ToolPlace { object: item.range, label };
+        self.tools.push(Tool::new(&name, text, place, Spelling::Served));
+        Ok(())
+    }
+}
+
+fn repeated(key: Literal<'_>) -> ReadError {
+    let message = format!("{} is there twice in one object; keep only one", quoted(&key.text()));
+    ReadError::content(message).at(key.start)
+}
