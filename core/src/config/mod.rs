@@ -18,7 +18,7 @@ use crate::{Compatibility, Rule, Severity};
 pub use date::Date;
 pub use expand::{UnsetVariable, expand, variables};
 pub use schema::json_schema;
-pub use server::{Endpoint, InheritEnv, OAuth, Protocol, RemoteTransport, ServerConfig};
+pub use server::{Endpoint, Grant, InheritEnv, OAuth, Protocol, RemoteTransport, ServerConfig};
 
 /// The servers that MCP Sentinel checks, and the policy that it judges their changes by.
 #[derive(Clone, Debug, Default, PartialEq, JsonSchema)]

@@ -92,7 +92,8 @@ impl<'a> Node<'a> {
 
     pub(super) fn choice<C: Choice>(&self) -> Result<C, ReadError> {
         let name = self.value.as_str().ok_or_else(|| self.mismatch(&C::listed()))?;
-        C::named(name).map_err(|expected| self.error(&format!("{expected}, found {}", quoted(name))))
+        C::named(name)
+            .map_err(|expected| self.error(&format!("{expected}, found {}", quoted(name))))
     }
 
     pub(super) fn list<T>(
@@ -101,7 +102,8 @@ impl<'a> Node<'a> {
     ) -> Result<Vec<T>, ReadError> {
         let items = self.value.as_array().ok_or_else(|| self.mismatch("an array"))?;
         let item = |(index, value)| {
-            let (pointer, path) = (format!("{}/{index}", self.pointer), format!("{}[{index}]", self.path));
+            let (pointer, path) =
+                (format!("{}/{index}", self.pointer), format!("{}[{index}]", self.path));
             read(&Self { file: self.file, value, pointer, path })
         };
         items.iter().enumerate().map(item).collect()
@@ -197,7 +199,8 @@ pub(super) fn nearest(
     let likeness = |name: &str| {
         let name = fold(name);
         let by_edits = strsim::normalized_damerau_levenshtein(&typed, &name);
-        let abbreviates = typed.len() >= 3 && (typed.starts_with(&name) || name.starts_with(&typed));
+        let abbreviates =
+            typed.len() >= 3 && (typed.starts_with(&name) || name.starts_with(&typed));
         if abbreviates { by_edits.max(LEAST_LIKENESS) } else { by_edits }
     };
     known

@@ -203,7 +203,9 @@ fn endpoint(node: &Node<'_>, fields: &mut Fields<'_>) -> Result<Endpoint, ReadEr
 fn url(node: &Node<'_>) -> Result<String, ReadError> {
     let url = node.text()?.trim().to_owned();
     let lowered = url.to_ascii_lowercase();
-    if !["http://", "https://"].iter().any(|scheme| lowered.starts_with(scheme)) && !url.contains("${") {
+    if !["http://", "https://"].iter().any(|scheme| lowered.starts_with(scheme))
+        && !url.contains("${")
+    {
         return Err(node.error("expected a URL that starts with http:// or https://"));
     }
     Ok(url)
@@ -223,23 +225,23 @@ fn oauth(node: &Node<'_>) -> Result<Option<OAuth>, ReadError> {
         return Ok(wanted.then(OAuth::default));
     }
     let mut fields = node.fields()?;
-    let mut scopes = fields.or_default("scopes", read_scopes)?;
-    scopes.extend(fields.or_default("scope", read_scopes)?);
     let oauth = OAuth {
         client_id: fields.optional("clientId", Node::text)?,
         client_secret: fields.optional("clientSecret", Node::text)?,
-        scopes,
+        scopes: fields.or_default("scopes", scopes)?,
         private_key: fields.optional("privateKey", Node::text)?,
         signing_algorithm: fields.optional("signingAlgorithm", Node::text)?,
         client_metadata_url: fields.optional("clientMetadataUrl", url)?,
         callback_port: fields.optional("callbackPort", port)?,
+        issuer: fields.optional("issuer", url)?,
+        grant: fields.optional("grant", Node::choice)?,
     };
     fields.finish();
     Ok(Some(oauth))
 }
 
 /// A list, or one string with spaces as OAuth itself writes them.
-fn read_scopes(node: &Node<'_>) -> Result<Vec<String>, ReadError> {
+fn scopes(node: &Node<'_>) -> Result<Vec<String>, ReadError> {
     match node.value {
         Value::String(scopes) => Ok(scopes.split_whitespace().map(Into::into).collect()),
         _ => node.list(Node::text),

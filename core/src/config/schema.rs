@@ -20,7 +20,8 @@ pub fn json_schema() -> Value {
 fn tidy(schema: &mut Schema) {
     for keyword in ["type", "enum", "anyOf"] {
         if let Some(Value::Array(options)) = schema.get_mut(keyword) {
-            options.retain(|option| !option.is_null() && option != "null" && option["type"] != "null");
+            options
+                .retain(|option| !option.is_null() && option != "null" && option["type"] != "null");
         }
     }
     if let Some([only]) = schema.get("type").and_then(Value::as_array).map(Vec::as_slice) {

@@ -106,6 +106,18 @@ pub struct OAuth {
     pub client_metadata_url: Option<String>,
     /// The loopback port that the client's redirect URI is registered with.
     pub callback_port: Option<u16>,
+    /// The authorization server that the credentials belong to. They are sent to no other.
+    pub issuer: Option<String>,
+    /// How to get a token. By default, client credentials if there is a secret or a key.
+    pub grant: Option<Grant>,
+}
+
+choice! {
+    /// An OAuth grant type.
+    Grant {
+        ClientCredentials = "client_credentials",
+        AuthorizationCode = "authorization_code",
+    }
 }
 
 choice! {

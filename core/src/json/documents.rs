@@ -19,7 +19,8 @@ pub(crate) fn each_document<'a, T>(
     mut keep: impl FnMut(T, Place) -> Result<(), ReadError>,
 ) -> Result<(), ReadError> {
     refuse_merge_conflict(text)?;
-    let is_marked = |range: Range<usize>| marks.iter().any(|mark| text[range.clone()].contains(mark));
+    let is_marked =
+        |range: Range<usize>| marks.iter().any(|mark| text[range.clone()].contains(mark));
     // The fault in something like `{name: 1}`, which is the cause if nothing better turns up.
     let mut near_miss = None;
     let mut found = false;

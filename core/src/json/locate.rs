@@ -97,8 +97,10 @@ impl Locator {
     pub(crate) fn follow(&mut self, text: &str, mut place: Member, pointer: &str) -> Member {
         for segment in pointer.split('/').skip(1) {
             let start = place.value.start;
-            let children =
-                self.children.entry(start).or_insert_with(|| children(text, start).unwrap_or_default());
+            let children = self
+                .children
+                .entry(start)
+                .or_insert_with(|| children(text, start).unwrap_or_default());
             let Some(child) = children.get(segment) else { break };
             place = child.clone();
         }

@@ -286,7 +286,9 @@ impl<'a> Scanner<'a> {
     #[cold]
     fn skip_rare_blank(&mut self) -> bool {
         let length = match self.rest() {
-            [b'/', b'/', rest @ ..] => 2 + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
+            [b'/', b'/', rest @ ..] => {
+                2 + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())
+            }
             [b'/', b'*', rest @ ..] => memchr::memmem::find(rest, b"*/").map_or(0, |end| end + 4),
             [0xC2, 0xA0, ..] => 2,
             [0xEF, 0xBB, 0xBF, ..] => 3,
@@ -308,7 +310,9 @@ impl<'a> Scanner<'a> {
             }
             Some('\n' | '\r') => format!("invalid JSON: expected {wanted}, found the line's end"),
             Some('\'' | '“' | '”' | '‘' | '’') => {
-                format!("invalid JSON: expected {wanted}; only straight double quotes start a string")
+                format!(
+                    "invalid JSON: expected {wanted}; only straight double quotes start a string"
+                )
             }
             Some(found) => format!("invalid JSON: expected {wanted}, found {found:?}"),
         };

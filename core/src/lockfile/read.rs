@@ -137,14 +137,16 @@ fn server(
             "tools" => listed = Some(tools(scanner, text, spelling)?),
             "transport" => contract.transport = string(scanner)?,
             "protocolVersion" => contract.protocol_version = string(scanner)?,
-            "serverInfo" => contract.server_info = Some(scanner.value()?).filter(|info| !info.is_null()),
+            "serverInfo" => {
+                contract.server_info = Some(scanner.value()?).filter(|info| !info.is_null())
+            }
             "instructions" => contract.instructions = Some(string(scanner)?.unwrap_or_default()),
             "prompts" => contract.prompts = Some(values(scanner, "name")?),
             "resourceTemplates" => contract.resource_templates = Some(values(scanner, "name")?),
             "resources" => contract.resources = Some(values(scanner, "uri")?),
             "migratedFrom" if scanner.value()? == 2 => contract.tool_fields = ToolFields::Version2,
             "migratedFrom" => {}
-            _ => drop(scanner.skip()?),
+            _ => return scanner.skip().map(drop),
         }
         Ok(())
     })?;
@@ -213,9 +215,11 @@ fn entries<'a>(
 ) -> Result<(), ReadError> {
     expect_object(scanner, what)?;
     let mut seen = BTreeSet::new();
-    scanner.object(|scanner, key| {
-        if seen.insert(key.text()) { entry(scanner, key) } else { Err(twice(key)) }
-    })
+    scanner.object(
+        |scanner, key| {
+            if seen.insert(key.text()) { entry(scanner, key) } else { Err(twice(key)) }
+        },
+    )
 }
 
 fn expect_object(scanner: &mut Scanner<'_>, what: &str) -> Result<usize, ReadError> {
@@ -230,7 +234,9 @@ fn string(scanner: &mut Scanner<'_>) -> Result<Option<String>, ReadError> {
     match scanner.value()? {
         Value::String(text) => Ok(Some(text)),
         Value::Null => Ok(None),
-        other => Err(damaged(&format!("expected a string, found {}", json::kind_of(&other)), start)),
+        other => {
+            Err(damaged(&format!("expected a string, found {}", json::kind_of(&other)), start))
+        }
     }
 }
 

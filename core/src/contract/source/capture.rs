@@ -128,8 +128,10 @@ impl<'a> Capture<'a> {
                 && !list.has_input_schema
             {
                 refuse_foreign_tools(&list)?;
-                let message = "\"tools\" holds no tool; expected objects with a name and an inputSchema";
-                self.failure.get_or_insert((ReadError::content(message).at(list.place.start), false));
+                let message =
+                    "\"tools\" holds no tool; expected objects with a name and an inputSchema";
+                self.failure
+                    .get_or_insert((ReadError::content(message).at(list.place.start), false));
             } else {
                 self.add_tools(list, cursor.clone())?;
             }
@@ -191,7 +193,8 @@ impl<'a> Capture<'a> {
         let offered = self.part(message, "supportedVersions")?;
         let newest = offered.as_ref().and_then(Value::as_array).into_iter().flatten();
         let agreed = self.part(message, "protocolVersion")?;
-        let version = agreed.as_ref().and_then(Value::as_str).or(newest.filter_map(Value::as_str).max());
+        let version =
+            agreed.as_ref().and_then(Value::as_str).or(newest.filter_map(Value::as_str).max());
         if let Some(version) = version {
             self.contract.protocol_version = Some(version.into());
             // An opening result without instructions says that there are none.
@@ -247,8 +250,8 @@ impl<'a> Capture<'a> {
         if let Some((error, _)) = self.failure {
             return error;
         }
-        let has_other_parts =
-            self.contract.protocol_version.is_some() || self.prompts.len() + self.resources.len() > 0;
+        let has_other_parts = self.contract.protocol_version.is_some()
+            || self.prompts.len() + self.resources.len() > 0;
         let found = if self.text.trim().is_empty() {
             "it is empty"
         } else if self.text.trim_start().starts_with('<') && self.documents == 0 {

@@ -135,7 +135,8 @@ impl Shape {
             | "_meta" => self.other_tool_field = true,
             _ => {
                 self.foreign_field = true;
-                let schema = ["input_schema", "parameters", "function"].into_iter().find(|&k| k == key);
+                let schema =
+                    ["input_schema", "parameters", "function"].into_iter().find(|&k| k == key);
                 self.foreign_schema = self.foreign_schema.or(schema);
             }
         }
@@ -176,7 +177,8 @@ impl<'a> List<'a> {
         if self.tools.len() == MAX_TOOLS {
             return Err(ReadError::too_many_tools().at(item.range.start));
         }
-        self.convincing |= item.is_lone_tool() || (item.name.is_some() && !item.shape.foreign_field);
+        self.convincing |=
+            item.is_lone_tool() || (item.name.is_some() && !item.shape.foreign_field);
         self.has_input_schema |= item.shape.input_schema;
         self.foreign_schema = self.foreign_schema.or(item.shape.foreign_schema);
         let (name, label) = item.name.unwrap_or_else(|| (Cow::default(), item.range.clone()));

@@ -27,7 +27,11 @@ impl<T> Pages<T> {
         Self { name_of, finished, names, open, cursors, count: 0, relisted: false }
     }
 
-    pub(super) fn add(&mut self, mut page: Vec<T>, cursor: Option<String>) -> Result<(), ReadError> {
+    pub(super) fn add(
+        &mut self,
+        mut page: Vec<T>,
+        cursor: Option<String>,
+    ) -> Result<(), ReadError> {
         self.count += 1;
         if self.count > MAX_PAGES {
             return Err(ReadError::too_many_pages());
