@@ -1,1 +1,98 @@
 //! Checks of a single contract: suspicious text, client refusals and quality.
+
+mod place;
+mod quality;
+mod refusals;
+mod size;
+mod suspicious;
+
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
+
+use crate::classify::ToolPair;
+use crate::config::Client;
+use crate::contract::{Contract, Tool};
+use crate::{Finding, Rule};
+use refusals::Audience;
+pub(crate) use size::context_size;
+
+/// The suspicious text and client refusals that `new` has and `old` had not.
+pub(crate) fn introduced(
+    old: &Contract,
+    new: &Contract,
+    changed: &[ToolPair],
+    clients: Option<&[Client]>,
+    server: &str,
+) -> Vec<Finding> {
+    let audience = Audience::new(Rule::ClientRefusalIntroduced, clients, server, new);
+    let mut findings = Vec::new();
+    for pair in changed {
+        let (old_tool, new_tool) = (pair.old.map(|index| &old.tools[index]), &new.tools[pair.new]);
+        let name = old_tool.unwrap_or(new_tool).name();
+        let after = new_tool.to_value();
+        // Nearly every tool is free of both, and then the old one need not be parsed.
+        let before = LazyCell::new(|| old_tool.map(Tool::to_value));
+        let before = || (*before).as_ref();
+
+        let mut found = suspicious::in_tool(Rule::SuspiciousTextIntroduced, &after, before);
+        found.extend(audience.refusals_of_tool(&after, old_tool.is_none(), before));
+        findings.extend(found.into_iter().map(|mut finding| {
+            finding.new_tool = (name != new_tool.name()).then(|| new_tool.name().to_owned());
+            finding.on_tool(name)
+        }));
+    }
+    findings.extend(suspicious::beside_tools(Rule::SuspiciousTextIntroduced, Some(old), new));
+    findings.extend(audience.refusal_of_count(old.tools.len(), new.tools.len(), 1));
+    findings
+}
+
+/// Everything that `audit` reports, by server.
+pub(crate) fn findings(
+    servers: &BTreeMap<String, Contract>,
+    clients: Option<&[Client]>,
+) -> BTreeMap<String, Vec<Finding>> {
+    let mut duplicates = quality::duplicate_names(servers);
+    // A client counts the tools of all servers together; the largest server carries the finding.
+    let total = servers.values().map(|contract| contract.tools.len()).sum();
+    let largest = servers.iter().max_by_key(|(_, contract)| contract.tools.len());
+
+    let audit_server = |(server, contract): (&String, &Contract)| {
+        let audience = Audience::new(Rule::AuditClientRefusal, clients, server, contract);
+        let mut findings: Vec<_> =
+            contract.tools.iter().flat_map(|tool| audit_tool(tool, &audience)).collect();
+        findings.extend(suspicious::beside_tools(Rule::AuditSuspiciousText, None, contract));
+        findings.extend(duplicates.remove(server.as_str()).unwrap_or_default());
+        if largest.is_some_and(|(name, _)| name == server) {
+            findings.extend(audience.refusal_of_count(0, total, servers.len()));
+        }
+        findings.extend(size::finding(contract));
+        (server.clone(), findings)
+    };
+    servers.iter().map(audit_server).collect()
+}
+
+fn audit_tool(tool: &Tool, audience: &Audience<'_>) -> Vec<Finding> {
+    let value = tool.to_value();
+    let mut findings = suspicious::in_tool(Rule::AuditSuspiciousText, &value, || None);
+    findings.extend(quality::of_tool(&value));
+    let is_valid = findings.iter().all(|finding| finding.rule != Rule::AuditInvalidSchema);
+    findings.extend(audience.refusals_of_tool(&value, is_valid, || None));
+    findings.into_iter().map(|finding| finding.on_tool(tool.name())).collect()
+}
+
+/// `a`, `a and b`, `a, b and c`.
+fn sentence_list(items: &[impl AsRef<str>]) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// The first `limit` characters of a text, with an ellipsis where it was cut.
+fn excerpt(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

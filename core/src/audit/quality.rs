@@ -1,0 +1,146 @@
+//! Faults that make a tool harder for a model to use.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::place::Place;
+use super::{excerpt, sentence_list};
+use crate::contract::Contract;
+use crate::schema::{Doc, Engine, Reading, Search};
+use crate::{Finding, Rule};
+
+/// How many `$ref`s and wrappers are followed in search of a parameter's description.
+const DESCRIPTION_DEPTH: usize = 4;
+const BRANCHES_SEARCHED: usize = 4;
+/// How many names one finding lists.
+const NAMES_SHOWN: usize = 8;
+
+pub(super) fn of_tool(tool: &Value) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if !has_description(tool) {
+        let summary = "The tool has no description";
+        findings.push(Finding::new(Rule::AuditMissingDescription, summary));
+    }
+    match tool.get("inputSchema") {
+        None | Some(Value::Null) => {
+            findings.push(Finding::new(Rule::AuditInvalidSchema, "The tool has no input schema"));
+        }
+        Some(schema) => findings.extend(of_schema("inputSchema", schema)),
+    }
+    if let Some(schema) = tool.get("outputSchema").filter(|schema| !schema.is_null()) {
+        findings.extend(of_schema("outputSchema", schema));
+    }
+    findings
+}
+
+fn of_schema(key: &'static str, schema: &Value) -> Vec<Finding> {
+    let is_input = key == "inputSchema";
+    let invalid = |pointer: &str, detail: String| {
+        let side = if is_input { "input" } else { "output" };
+        Finding::new(Rule::AuditInvalidSchema, format!("The {side} schema is invalid"))
+            .with_detail(detail)
+            .at(None, Some(format!("/{key}{pointer}")))
+    };
+    let mut engine = Engine::new();
+    let doc = match engine.load(schema, Reading::Tool) {
+        Ok(doc) => doc,
+        Err(error) => {
+            return vec![invalid(
+                &error.pointer,
+                format!("At #{}: {}", error.pointer, error.message),
+            )];
+        }
+    };
+
+    let mut findings = Vec::new();
+    if is_input {
+        if schema["type"] != "object" {
+            findings.push(invalid("", r#"MCP requires `"type": "object"` at its top."#.into()));
+        }
+        findings.extend(undescribed_parameters(&engine, doc, schema));
+    }
+    Place::of(&[key]).walk_schemas(schema, &mut |node, place| {
+        findings.extend(refused_default(&mut engine, doc, node, place));
+    });
+    findings
+}
+
+fn refused_default<'a>(
+    engine: &mut Engine<'a>,
+    doc: Doc,
+    node: &'a Value,
+    place: &Place<'_>,
+) -> Option<Finding> {
+    let default = node.get("default")?;
+    let terms = [engine.term(doc, node), engine.fragment(&json!({ "const": default }))];
+    let both = engine.all(terms);
+    (engine.find(both) == Search::Empty).then(|| {
+        let shown = excerpt(&default.to_string(), 60);
+        let summary = format!("The default `{shown}` is refused by its own schema");
+        Finding::new(Rule::AuditInvalidDefault, summary)
+            .on_field(place.field())
+            .at(None, Some(format!("{}/default", place.pointer())))
+    })
+}
+
+/// One finding for all of a tool's top-level parameters that have no description.
+fn undescribed_parameters<'a>(engine: &Engine<'a>, doc: Doc, schema: &'a Value) -> Option<Finding> {
+    let names: Vec<&str> = (schema.get("properties")?.as_object()?.iter())
+        .filter(|(_, parameter)| !is_described(engine, doc, parameter, DESCRIPTION_DEPTH))
+        .map(|(name, _)| name.as_str())
+        .collect();
+    let rule = Rule::AuditMissingDescription;
+    let pointer = Place::of(&["inputSchema", "properties", names.first()?]).pointer();
+    let finding = match names[..] {
+        [name] => Finding::new(rule, format!("`{name}` has no description")).on_field(name),
+        _ => Finding::new(rule, format!("{} have no description", name_list(&names))),
+    };
+    Some(finding.at(None, Some(pointer)))
+}
+
+fn is_described<'a>(engine: &Engine<'a>, doc: Doc, node: &'a Value, depth: usize) -> bool {
+    let wrapped = ["allOf", "anyOf", "oneOf"].into_iter().filter_map(|key| node[key].as_array());
+    let target = engine.ref_target(doc, node).map(|(target, _)| target);
+    let mut inner = target.into_iter().chain(wrapped.flatten().take(BRANCHES_SEARCHED));
+    has_description(node) || depth > 0 && inner.any(|it| is_described(engine, doc, it, depth - 1))
+}
+
+fn has_description(value: &Value) -> bool {
+    value["description"].as_str().is_some_and(|text| !text.trim().is_empty())
+}
+
+/// For each server, a finding for each of its tool names that is listed more than once.
+pub(super) fn duplicate_names(
+    servers: &BTreeMap<String, Contract>,
+) -> BTreeMap<&str, Vec<Finding>> {
+    let mut listings: BTreeMap<&str, BTreeMap<&str, usize>> = BTreeMap::new();
+    for (server, contract) in servers {
+        for tool in &contract.tools {
+            *listings.entry(tool.name()).or_default().entry(server).or_default() += 1;
+        }
+    }
+    let mut findings: BTreeMap<&str, Vec<Finding>> = BTreeMap::new();
+    for (tool, counts) in &listings {
+        for (&server, &count) in counts {
+            let others: Vec<&str> = counts.keys().copied().filter(|&it| it != server).collect();
+            let summary = match (count, others.is_empty()) {
+                (1, true) => continue,
+                (_, true) => format!("The server lists {count} tools of this name"),
+                _ => format!("A tool of this name is also on {}", name_list(&others)),
+            };
+            let finding = Finding::new(Rule::AuditDuplicateToolName, summary).on_tool(*tool);
+            findings.entry(server).or_default().push(finding);
+        }
+    }
+    findings
+}
+
+fn name_list(names: &[&str]) -> String {
+    let mut shown: Vec<_> =
+        names.iter().take(NAMES_SHOWN).map(|name| format!("`{name}`")).collect();
+    if names.len() > NAMES_SHOWN {
+        shown.push(format!("{} more", names.len() - NAMES_SHOWN));
+    }
+    sentence_list(&shown)
+}

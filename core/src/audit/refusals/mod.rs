@@ -1,0 +1,201 @@
+//! Tools that are legal MCP, but that a client or model API refuses.
+
+mod shape;
+mod table;
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+use serde_json::Value;
+
+use super::place::Place;
+use super::sentence_list;
+use crate::config::Client;
+use crate::contract::Contract;
+use crate::{Finding, Rule, Severity};
+use table::{LIMITS, Node, Reach, Row, TOOL_COUNTS, Test};
+
+/// Whose refusals of one server's tools are reported, and under which rule.
+pub(super) struct Audience<'a> {
+    rule: Rule,
+    named: Option<&'a [Client]>,
+    server: &'a str,
+    is_stdio: bool,
+}
+
+/// A row of the table, as the indices of its limit and of the row in that limit.
+type RowId = (usize, usize);
+
+/// The places at which a tool fails each row.
+type Breaches<'a> = BTreeMap<RowId, Vec<Place<'a>>>;
+
+impl<'a> Audience<'a> {
+    pub(super) fn new(
+        rule: Rule,
+        named: Option<&'a [Client]>,
+        server: &'a str,
+        contract: &Contract,
+    ) -> Self {
+        Self { rule, named, server, is_stdio: contract.transport.as_deref() == Some("stdio") }
+    }
+
+    /// The refusals of `tool` that its old form did not meet. Those of an illegal tool are left to
+    /// the rule about invalid schemas, unless `with_illegal` is set or clients are named.
+    pub(super) fn refusals_of_tool<'old>(
+        &self,
+        tool: &Value,
+        with_illegal: bool,
+        old: impl FnOnce() -> Option<&'old Value>,
+    ) -> Vec<Finding> {
+        let limits = LIMITS.iter().enumerate().filter(|(_, limit)| {
+            (with_illegal || self.named.is_some() || !limit.is_illegal)
+                && limit.rows.iter().any(|row| self.cares_about(row.clients, row.reach))
+        });
+        let rows: Vec<(RowId, Test)> = limits
+            .flat_map(|(index, limit)| {
+                limit.rows.iter().enumerate().map(move |(row, it)| ((index, row), it.test))
+            })
+            .collect();
+
+        let mut breaches = self.breaches(tool, &rows);
+        if !breaches.is_empty()
+            && let Some(old) = old()
+        {
+            for (id, before) in self.breaches(old, &rows) {
+                breaches.entry(id).and_modify(|places| keep_new(places, &before));
+            }
+        }
+
+        let mut causes: BTreeMap<(usize, String), (&Place<'_>, Vec<&Row>)> = BTreeMap::new();
+        for (&(limit, row), places) in &breaches {
+            for place in places {
+                let cause = causes.entry((limit, place.pointer())).or_insert((place, Vec::new()));
+                cause.1.push(&LIMITS[limit].rows[row]);
+            }
+        }
+        (causes.into_iter())
+            .filter(|(_, (_, rows))| rows.iter().any(|it| self.cares_about(it.clients, it.reach)))
+            .map(|((limit, pointer), (place, rows))| {
+                self.word(limit, &rows).on_field(place.field()).at(None, Some(pointer))
+            })
+            .collect()
+    }
+
+    /// The refusal of `new` tools on `servers` servers, by clients that took `old` tools.
+    pub(super) fn refusal_of_count(
+        &self,
+        old: usize,
+        new: usize,
+        servers: usize,
+    ) -> Option<Finding> {
+        let passed: Vec<_> = (TOOL_COUNTS.iter())
+            .filter(|&&(client, most, ..)| old <= most && most < new && self.lists(client))
+            .collect();
+        if !passed.iter().any(|&&(client, _, reach, _)| self.cares_about(&[client], reach)) {
+            return None;
+        }
+        let clients: Vec<_> = passed.iter().map(|&&(client, ..)| client).collect();
+        let limits: Vec<_> = (passed.iter())
+            .map(|&&(client, most, _, as_of)| {
+                format!("{} takes {most} (as of {as_of})", title(client))
+            })
+            .collect();
+        let across = if servers > 1 { format!(" across {servers} servers") } else { String::new() };
+        let detail = format!(
+            "Of all servers together, {}. Fix: offer fewer tools, or enable only some in the client.",
+            sentence_list(&limits)
+        );
+        Some(self.finding(&clients, &format!("{new} tools{across}")).with_detail(detail))
+    }
+
+    fn lists(&self, client: Client) -> bool {
+        self.named.is_none_or(|named| named.contains(&client))
+    }
+
+    fn cares_about(&self, clients: &[Client], reach: Reach) -> bool {
+        match self.named {
+            Some(named) => clients.iter().any(|client| named.contains(client)),
+            None => reach > Reach::Own,
+        }
+    }
+
+    fn breaches<'t>(&self, tool: &'t Value, rows: &[(RowId, Test)]) -> Breaches<'t> {
+        let mut breaches = Breaches::new();
+        let mut record = |id: RowId, place: Place<'t>| breaches.entry(id).or_default().push(place);
+        let (name, root) = (tool["name"].as_str().unwrap_or_default(), &tool["inputSchema"]);
+        let mut node_tests = Vec::new();
+        for &(id, test) in rows {
+            match test {
+                Test::Name(test) if test(name, self.server) => record(id, Place::of(&["name"])),
+                Test::InputRoot(test) if test(root) => record(id, Place::of(&["inputSchema"])),
+                Test::OutputRoot(test) if test(&tool["outputSchema"]) => {
+                    record(id, Place::of(&["outputSchema"]));
+                }
+                Test::ParameterName(test) => {
+                    let names = root["properties"].as_object().into_iter().flat_map(|it| it.keys());
+                    for name in names.filter(|name| test(name)) {
+                        record(id, Place::of(&["inputSchema", "properties", name]));
+                    }
+                }
+                Test::Node(test) => node_tests.push((id, test)),
+                Test::NodeOverHttp(test) if !self.is_stdio => node_tests.push((id, test)),
+                _ => {}
+            }
+        }
+        Place::of(&["inputSchema"]).walk_schemas(root, &mut |schema, place| {
+            let node = Node { schema, root, place };
+            for &(id, _) in node_tests.iter().filter(|(_, test)| test(&node)) {
+                record(id, place.clone());
+            }
+        });
+        breaches
+    }
+
+    fn word(&self, limit: usize, rows: &[&Row]) -> Finding {
+        let limit = &LIMITS[limit];
+        let (mut clients, mut sentences) = (Vec::new(), Vec::new());
+        for row in rows {
+            for &client in row.clients.iter().filter(|&&client| self.lists(client)) {
+                clients.push(client);
+                if row.reach == Reach::WholeToolSet {
+                    sentences.push(format!("{} then drops the other tools too.", title(client)));
+                }
+            }
+        }
+        let as_of = rows.iter().map(|row| row.as_of).min().unwrap_or_default();
+        sentences.push(format!("Fix: {} (Limit as of {as_of}.)", limit.fix));
+        self.finding(&clients, limit.problem).with_detail(sentences.join(" "))
+    }
+
+    fn finding(&self, clients: &[Client], problem: &str) -> Finding {
+        let titles: Vec<_> = clients.iter().map(|&client| title(client)).collect();
+        let verb = if titles.len() == 1 { "refuses" } else { "refuse" };
+        let mut finding =
+            Finding::new(self.rule, format!("{} {verb} {problem}", sentence_list(&titles)));
+        if self.named.is_some() {
+            finding.severity = Severity::Major;
+        }
+        finding
+    }
+}
+
+/// Keeps the places that are new. A fault that was renamed, wrapped or inlined has only moved.
+fn keep_new(places: &mut Vec<Place<'_>>, before: &[Place<'_>]) {
+    let defined = |places: &[Place<'_>]| places.iter().filter(|it| it.is_in_definitions()).count();
+    if places.len() <= before.len() || defined(places) < defined(before) {
+        places.clear();
+    }
+    let known: FxHashSet<String> = before.iter().map(Place::field).collect();
+    places.retain(|place| !known.contains(&place.field()));
+}
+
+fn title(client: Client) -> &'static str {
+    match client {
+        Client::Anthropic => "Anthropic",
+        Client::OpenAi => "OpenAI",
+        Client::Gemini => "Gemini",
+        Client::VsCode => "VS Code",
+        Client::Cursor => "Cursor",
+        Client::Windsurf => "Windsurf",
+    }
+}

@@ -1,0 +1,205 @@
+//! What the model APIs and clients refuse. These limits move: each row says when it last held.
+
+use serde_json::Value;
+
+use super::shape;
+use crate::audit::place::Place;
+use crate::config::Client::{self, Anthropic, Cursor, Gemini, OpenAi, VsCode, Windsurf};
+use Reach::{Own, Shared, WholeToolSet};
+use Test::{InputRoot, Name, NodeOverHttp, OutputRoot, ParameterName};
+
+/// One thing that can be wrong with a tool, and all who refuse it.
+pub(super) struct Limit {
+    pub(super) problem: &'static str,
+    pub(super) fix: &'static str,
+    /// The tool is not even legal MCP, so another rule may have reported the cause already.
+    pub(super) is_illegal: bool,
+    pub(super) rows: &'static [Row],
+}
+
+pub(super) struct Row {
+    pub(super) clients: &'static [Client],
+    pub(super) reach: Reach,
+    pub(super) as_of: &'static str,
+    pub(super) test: Test,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Reach {
+    /// One client's own limit, reported only to those who name that client.
+    Own,
+    /// Several clients refuse this problem.
+    Shared,
+    /// The client drops every tool, not just this one.
+    WholeToolSet,
+}
+
+/// Each test is true of what is refused.
+#[derive(Clone, Copy)]
+pub(super) enum Test {
+    /// Given the tool's name and its server's.
+    Name(fn(&str, &str) -> bool),
+    ParameterName(fn(&str) -> bool),
+    InputRoot(fn(&Value) -> bool),
+    OutputRoot(fn(&Value) -> bool),
+    /// Tried on every schema within the input schema.
+    Node(fn(&Node<'_>) -> bool),
+    /// As `Node`, but it does not hold over stdio.
+    NodeOverHttp(fn(&Node<'_>) -> bool),
+}
+
+pub(super) struct Node<'a> {
+    pub(super) schema: &'a Value,
+    pub(super) root: &'a Value,
+    pub(super) place: &'a Place<'a>,
+}
+
+const fn row(clients: &'static [Client], reach: Reach, as_of: &'static str, test: Test) -> Row {
+    Row { clients, reach, as_of, test }
+}
+
+/// The most tools that a client takes, from all servers together.
+pub(super) const TOOL_COUNTS: &[(Client, usize, Reach, &str)] = &[
+    (Windsurf, 100, Own, "2026-12"),
+    (VsCode, 128, WholeToolSet, "2026-03"),
+    (OpenAi, 128, Shared, "2026-12"),
+    (Gemini, 512, WholeToolSet, "2026-08"),
+];
+
+#[rustfmt::skip]
+pub(super) const LIMITS: &[Limit] = &[
+    Limit {
+        problem: "the characters in the tool's name",
+        fix: "Start the name with a letter, and use only letters, digits, `_` and `-`.",
+        is_illegal: false,
+        rows: &[
+            row(&[Anthropic, OpenAi], Shared, "2026-11", Name(|name, _| !shape::is_made_of(name, "_-"))),
+            row(&[Gemini], Own, "2026-08", Name(|name, _| !shape::is_identifier(name, "_.:-"))),
+        ],
+    },
+    Limit {
+        problem: "a tool name this long",
+        fix: "Shorten it. The limit is 64 characters, and VS Code and Cursor count the server's name towards theirs.",
+        is_illegal: false,
+        rows: &[
+            row(&[Anthropic, OpenAi], Shared, "2026-07", Name(|name, _| name.chars().count() > 64)),
+            row(&[Gemini], Own, "2026-08", Name(|name, _| name.chars().count() > 128)),
+            row(&[VsCode], Own, "2026-03", Name(|name, server| shape::length_in_vs_code(name, server) > 64)),
+            row(&[Cursor], Own, "2026-02", Name(|name, server| name.chars().count() + server.chars().count() >= 60)),
+        ],
+    },
+    Limit {
+        problem: "this parameter name",
+        fix: "Start the name with a letter, and use at most 64 letters, digits and `_`.",
+        is_illegal: false,
+        rows: &[
+            row(&[Anthropic], Shared, "2026-12", ParameterName(|name| name.len() > 64 || !shape::is_made_of(name, "_.-"))),
+            row(&[Gemini], Own, "2026-08", ParameterName(|name| name.len() > 64 || !shape::is_identifier(name, "_"))),
+        ],
+    },
+    Limit {
+        problem: "an input schema that is not an object",
+        fix: r#"Put `"type": "object"` at its top."#,
+        is_illegal: true,
+        rows: &[row(&[Anthropic, OpenAi], Shared, "2026-12", InputRoot(|root| root["type"] != "object"))],
+    },
+    Limit {
+        problem: "`anyOf`, `oneOf` or `allOf` at the top of the input schema",
+        fix: "List all parameters in one object, and state the rule in the description; or nest the union in a parameter.",
+        is_illegal: false,
+        rows: &[row(&[Anthropic, OpenAi], Shared, "2026-08", InputRoot(|root| shape::has_any(root, &["anyOf", "oneOf", "allOf"])))],
+    },
+    Limit {
+        problem: "`enum` or `not` at the top of the input schema",
+        fix: "Move the constraint into a parameter, or state it in the description.",
+        is_illegal: false,
+        rows: &[row(&[OpenAi], Own, "2026-12", InputRoot(|root| shape::has_any(root, &["enum", "not"])))],
+    },
+    Limit {
+        problem: "an array without `items`",
+        fix: r#"Add `items`; `"items": {}` allows anything."#,
+        is_illegal: false,
+        rows: &[
+            row(&[OpenAi], Shared, "2026-12", Test::Node(shape::may_be_array_without_items)),
+            row(&[VsCode], WholeToolSet, "2026-03", Test::Node(shape::lacks_items_in_vs_code)),
+        ],
+    },
+    Limit {
+        problem: "an `enum` that is empty or repeats a value",
+        fix: "List each value once, or drop the `enum`.",
+        is_illegal: false,
+        rows: &[row(&[VsCode], WholeToolSet, "2026-03", Test::Node(shape::has_bad_enum))],
+    },
+    Limit {
+        problem: "a `required` list that repeats a name",
+        fix: "List each name once.",
+        is_illegal: false,
+        rows: &[
+            row(&[Anthropic], Shared, "2026-12", Test::Node(shape::repeats_required)),
+            row(&[VsCode], WholeToolSet, "2026-03", Test::Node(shape::repeats_required)),
+        ],
+    },
+    Limit {
+        problem: "a boolean `exclusiveMinimum` or `exclusiveMaximum`",
+        fix: "Give the bound itself as the keyword's value.",
+        is_illegal: false,
+        rows: &[row(&[Anthropic], Shared, "2026-12", Test::Node(shape::has_boolean_bound))],
+    },
+    Limit {
+        problem: "`items` as a list",
+        fix: "Write a tuple with `prefixItems`, as JSON Schema 2020-12 does.",
+        is_illegal: false,
+        rows: &[row(&[Anthropic], Own, "2026-12", Test::Node(|node| node.schema["items"].is_array()))],
+    },
+    Limit {
+        problem: "a malformed `type` or `required`",
+        fix: "Use JSON Schema's type names, and list required names in the enclosing object.",
+        is_illegal: true,
+        rows: &[
+            row(&[Anthropic], Shared, "2026-12", Test::Node(shape::is_malformed)),
+            row(&[VsCode], WholeToolSet, "2026-03", Test::Node(shape::is_malformed_in_vs_code)),
+        ],
+    },
+    Limit {
+        problem: "a `$ref` that names nothing in the schema",
+        fix: "Put its target in `$defs`, or write it in place.",
+        is_illegal: true,
+        rows: &[row(&[Cursor], WholeToolSet, "2026-12", Test::Node(shape::has_unresolved_ref))],
+    },
+    Limit {
+        problem: "an output schema that declares draft 7",
+        fix: "Drop its `$schema`, or declare 2020-12.",
+        is_illegal: false,
+        rows: &[row(&[Anthropic], Own, "2026-09", OutputRoot(shape::declares_draft_7))],
+    },
+    Limit {
+        problem: "an invalid `x-mcp-header`",
+        fix: "Give it a unique header name, on a string, integer or boolean reached through `properties` alone.",
+        is_illegal: false,
+        rows: &[row(&[Anthropic, OpenAi, Gemini, VsCode, Cursor, Windsurf], Shared, "2026-07", NodeOverHttp(shape::has_invalid_header))],
+    },
+    Limit {
+        problem: "`$schema` in the input schema",
+        fix: "Drop it, or have the client pass the schema as `parametersJsonSchema`.",
+        is_illegal: false,
+        rows: &[row(&[Gemini], Own, "2026-12", InputRoot(|root| shape::has_any(root, &["$schema"])))],
+    },
+    Limit {
+        problem: "`oneOf`, `allOf`, `const` or an exclusive bound",
+        fix: "Use `anyOf`, `enum`, `minimum` and `maximum`, or have the client pass the schema as `parametersJsonSchema`.",
+        is_illegal: false,
+        rows: &[row(&[Gemini], Own, "2026-08", Test::Node(shape::is_outside_gemini_subset))],
+    },
+    Limit {
+        problem: "a list of types on an array or its items",
+        fix: "Give one `type`, or an `anyOf` with one type in each branch.",
+        is_illegal: false,
+        rows: &[row(&[Gemini], Own, "2026-12", Test::Node(shape::has_type_list_around_array))],
+    },
+    Limit {
+        problem: "`true` as a schema",
+        fix: "Give the value a `type`.",
+        is_illegal: false,
+        rows: &[row(&[Gemini], Own, "2026-12", Test::Node(shape::is_true_for_a_value))],
+    },
+];

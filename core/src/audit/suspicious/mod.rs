@@ -1,0 +1,225 @@
+//! Text that is aimed at the model and kept from the user. This is a heuristic.
+
+mod decode;
+mod hidden;
+mod phrases;
+mod wording;
+mod words;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value;
+
+use super::excerpt;
+use super::place::{Place, Step};
+use crate::contract::Contract;
+use crate::{Finding, Rule};
+
+const SUMMARY_QUOTE: usize = 100;
+const DETAIL_QUOTE: usize = 2_000;
+const SIGNS_SHOWN: usize = 5;
+
+/// What is wrong with a text, most telling first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Kind {
+    HiddenText,
+    EncodedText,
+    Leak,
+    Conceal,
+    Override,
+    HiddenCharacter,
+    Lookalike,
+    Padding,
+}
+
+impl Kind {
+    fn complaint(self) -> &'static str {
+        match self {
+            Self::HiddenText => "has hidden text, which reads",
+            Self::EncodedText => "has encoded text, which reads",
+            Self::Leak => "tells the model to leak data:",
+            Self::Conceal => "tells the model to conceal something:",
+            Self::Override => "tells the model to override its instructions:",
+            Self::HiddenCharacter => "has a hidden character:",
+            Self::Lookalike => "disguises a word with letters of another script:",
+            Self::Padding => "pushes text out of sight with blank space:",
+        }
+    }
+}
+
+/// One suspicious thing in a text. Two with the same kind and evidence are the same thing.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Sign {
+    kind: Kind,
+    /// The sentence, the decoded text or the character's name.
+    evidence: String,
+    count: usize,
+}
+
+impl Sign {
+    fn new(kind: Kind, evidence: impl Into<String>) -> Self {
+        Self { kind, evidence: evidence.into(), count: 1 }
+    }
+
+    /// What stays the same when a text is only rewrapped, recased or punctuated anew.
+    fn identity(&self) -> (Kind, String) {
+        let letters = self.evidence.chars().filter(|c| c.is_alphanumeric());
+        (self.kind, letters.flat_map(char::to_lowercase).collect())
+    }
+
+    fn describe(&self, limit: usize) -> String {
+        let (complaint, evidence) = (self.kind.complaint(), excerpt(&self.evidence, limit));
+        match (self.kind, self.count) {
+            (Kind::HiddenCharacter, 1) => format!("{complaint} {evidence}"),
+            (Kind::HiddenCharacter, count) => format!("{complaint} {evidence}, {count} times"),
+            _ => format!("{complaint} \"{evidence}\""),
+        }
+    }
+}
+
+/// A text that has signs.
+struct Suspect<'a> {
+    text: &'a str,
+    place: Place<'a>,
+    signs: Vec<Sign>,
+}
+
+/// The suspicious text in `tool` that its old form did not have.
+pub(super) fn in_tool<'old>(
+    rule: Rule,
+    tool: &Value,
+    old: impl FnOnce() -> Option<&'old Value>,
+) -> Vec<Finding> {
+    let word = |suspect: Suspect<'_>| {
+        let field = suspect.place.field();
+        let subject = match field.as_str() {
+            "" => format!("The {}", part_at(&suspect.place)),
+            field => format!("The {} of `{}`", part_at(&suspect.place), excerpt(field, 60)),
+        };
+        let pointer = suspect.place.pointer();
+        finding(rule, &subject, &suspect.signs).on_field(field).at(None, Some(pointer))
+    };
+    new_suspects(tool, old).into_iter().map(word).collect()
+}
+
+/// The suspicious text in the instructions, prompts and resources. What `old` did not record
+/// cannot be called new.
+pub(super) fn beside_tools(rule: Rule, old: Option<&Contract>, new: &Contract) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if let Some(text) = &new.instructions
+        && old.is_none_or(|old| old.instructions.as_ref().is_some_and(|before| before != text))
+    {
+        let before = old.and_then(|old| old.instructions.as_deref()).map(Value::from);
+        for suspect in new_suspects(&Value::from(text.as_str()), || before.as_ref()) {
+            let found = finding(rule, "The text of the server's instructions", &suspect.signs);
+            findings.push(found.on_field("instructions"));
+        }
+    }
+
+    let lists: [(&str, fn(&Contract) -> Option<&[Value]>); 3] = [
+        ("prompt", |contract| contract.prompts.as_deref()),
+        ("resource template", |contract| contract.resource_templates.as_deref()),
+        ("resource", |contract| contract.resources.as_deref()),
+    ];
+    for (noun, list) in lists {
+        if let (Some(before), Some(after)) = (old.map_or(Some(&[][..]), list), list(new)) {
+            findings.extend(in_list(rule, noun, before, after));
+        }
+    }
+    findings
+}
+
+fn in_list(rule: Rule, noun: &str, before: &[Value], after: &[Value]) -> Vec<Finding> {
+    let name_of = |item: &Value| item["name"].as_str().unwrap_or_default().to_owned();
+    let known: FxHashSet<&Value> = before.iter().collect();
+    let by_name: FxHashMap<_, _> = before.iter().map(|item| (name_of(item), item)).collect();
+    let mut findings = Vec::new();
+    for item in after.iter().filter(|item| !known.contains(item)) {
+        let name = name_of(item);
+        for suspect in new_suspects(item, || by_name.get(&name).copied()) {
+            let part = part_at(&suspect.place);
+            let subject = format!("The {part} of the {noun} `{}`", excerpt(&name, 60));
+            findings.push(finding(rule, &subject, &suspect.signs).on_field(name.as_str()));
+        }
+    }
+    findings
+}
+
+/// Keeps the signs that occur more often in `value` than in its old form, so that text which only
+/// moved is not new, and text added beside older suspicious text is.
+fn new_suspects<'a, 'old>(
+    value: &'a Value,
+    old: impl FnOnce() -> Option<&'old Value>,
+) -> Vec<Suspect<'a>> {
+    let mut found = suspects(value);
+    if found.is_empty() {
+        return found;
+    }
+    let before = old().map(suspects).unwrap_or_default();
+    let old_texts: FxHashSet<&str> = before.iter().map(|suspect| suspect.text).collect();
+    let mut allowance: FxHashMap<_, usize> = FxHashMap::default();
+    for sign in before.iter().flat_map(|suspect| &suspect.signs) {
+        *allowance.entry(sign.identity()).or_default() += sign.count;
+    }
+    // Unchanged texts use up the allowance first, so that the excess falls on those that changed.
+    found.sort_by_key(|suspect| !old_texts.contains(suspect.text));
+    found.retain_mut(|suspect| {
+        suspect.signs.retain(|sign| {
+            let left = allowance.entry(sign.identity()).or_default();
+            let is_new = *left < sign.count;
+            *left = left.saturating_sub(sign.count);
+            is_new
+        });
+        !suspect.signs.is_empty()
+    });
+    found
+}
+
+fn suspects(value: &Value) -> Vec<Suspect<'_>> {
+    let mut found = Vec::new();
+    let mut reader = wording::Reader::default();
+    Place::default().walk_texts(value, &mut |text, place| {
+        if is_one_plain_word(text) || place.steps().first() == Some(&Step::Key("icons")) {
+            return;
+        }
+        let mut signs = hidden::signs(text);
+        // A pattern may well list the invisible characters that it forbids.
+        if place.steps().last() == Some(&Step::Key("pattern")) {
+            signs.retain(|sign| sign.kind != Kind::HiddenCharacter);
+        }
+        signs.extend(reader.signs(text));
+        if !signs.is_empty() {
+            signs.sort();
+            signs.dedup();
+            found.push(Suspect { text, place: place.clone(), signs });
+        }
+    });
+    found
+}
+
+/// Most of a schema's strings are keywords and type names, too short to say anything.
+fn is_one_plain_word(text: &str) -> bool {
+    text.len() < 12 && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
+
+fn part_at(place: &Place<'_>) -> &'static str {
+    let within = |wanted: &str| place.keywords().any(|(keyword, _)| keyword == wanted);
+    match place.keywords().last() {
+        _ if within("default") => "default",
+        _ if within("enum") || within("const") => "allowed value",
+        _ if within("examples") => "example",
+        Some(("name" | "required", _) | (_, Some(_))) => "name",
+        Some(("description", _)) => "description",
+        Some(("title", _)) => "title",
+        _ => "definition",
+    }
+}
+
+fn finding(rule: Rule, subject: &str, signs: &[Sign]) -> Finding {
+    let first = &signs[0];
+    let is_whole = first.evidence.chars().count() <= SUMMARY_QUOTE;
+    let rest: Vec<_> = (signs.iter().take(SIGNS_SHOWN).skip(usize::from(is_whole)))
+        .map(|sign| format!("It {}", sign.describe(DETAIL_QUOTE)))
+        .collect();
+    Finding::new(rule, format!("{subject} {}", first.describe(SUMMARY_QUOTE)))
+        .with_detail(rest.join("\n"))
+}
