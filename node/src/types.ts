@@ -140,6 +140,8 @@ export interface RenderOptions {
   width?: number;
   /** Cuts Markdown to this size, saying what it left out. */
   maxBytes?: number;
+  /** The old contract's file, on whose lines SARIF results lie. */
+  file?: { path: string; text: string };
 }
 
 export interface RuleExplanation {
