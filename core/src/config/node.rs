@@ -196,16 +196,11 @@ pub(super) fn nearest(
         name.chars().filter(char::is_ascii_alphanumeric).take(64).collect::<String>().to_lowercase()
     };
     let typed = fold(typed);
-    let likeness = |name: &str| {
-        let name = fold(name);
-        let by_edits = strsim::normalized_damerau_levenshtein(&typed, &name);
-        let abbreviates =
-            typed.len() >= 3 && (typed.starts_with(&name) || name.starts_with(&typed));
-        if abbreviates { by_edits.max(LEAST_LIKENESS) } else { by_edits }
+    let likeness = |name| {
+        let folded = fold(name);
+        let likeness = strsim::normalized_damerau_levenshtein(&typed, &folded);
+        let starts_alike = typed.get(..3).is_some_and(|start| folded.starts_with(start));
+        (likeness >= LEAST_LIKENESS || starts_alike).then_some((likeness, name))
     };
-    known
-        .map(|name| (likeness(name), name))
-        .filter(|&(likeness, _)| likeness >= LEAST_LIKENESS)
-        .max_by(|left, right| left.0.total_cmp(&right.0))
-        .map(|(_, name)| name)
+    known.filter_map(likeness).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }

@@ -84,7 +84,14 @@ pub(crate) fn sole_document(text: &str) -> Result<usize, ReadError> {
         }
         Ok(())
     })?;
-    sole.ok_or(as_a_whole)
+    sole.or_else(|| fenced_scalar(text, start)).ok_or(as_a_whole)
+}
+
+/// `true` and `false` are schemas too, but are told from prose only by a fence around them.
+fn fenced_scalar(text: &str, start: usize) -> Option<usize> {
+    let mut scanner = Scanner::new(text, line_end(text, start));
+    let value = scanner.skip().ok()?;
+    (text[start..].starts_with("```") && text[value.end..].trim() == "```").then_some(value.start)
 }
 
 /// The next `{` or `[` that starts a line, or that opens JSON in the middle of one.
