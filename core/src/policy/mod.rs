@@ -1,1 +1,124 @@
-//! What the user's config makes of findings.
+//! What a team decided about findings: their severity, which are set aside, and which fail the gate.
+
+mod changes;
+mod threshold;
+mod waiver;
+
+use std::collections::BTreeMap;
+
+pub use changes::{PolicyChange, changes};
+pub use threshold::Gate;
+pub(crate) use threshold::{fails, lowest_failing};
+pub(crate) use waiver::Subject;
+
+use crate::config::{Client, Config, Date, Threshold, Waiver};
+use crate::contract::Tool;
+use crate::text::glob_matches;
+use crate::{Compatibility, Finding, Rule, Severity};
+
+/// The part of a config that judges findings. The default judges them as the catalogue does.
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    compatibility: Compatibility,
+    fail_on: Option<Threshold>,
+    /// `None` is OFF.
+    rules: BTreeMap<Rule, Option<Severity>>,
+    clients: Option<Vec<Client>>,
+    waivers: Vec<Waiver>,
+    /// Every configured server, with its `uses`.
+    uses: BTreeMap<String, Option<Vec<String>>>,
+    today: Option<Date>,
+}
+
+/// Why a finding does not count.
+pub(crate) enum SetAside {
+    Waived { reason: String, until: Option<Date> },
+    Unused,
+    RuleOff,
+}
+
+impl Policy {
+    /// Without `today`, no waiver expires.
+    pub fn new(config: &Config, today: Option<Date>) -> Self {
+        Self {
+            compatibility: config.compatibility,
+            fail_on: config.fail_on,
+            rules: config.rules.clone(),
+            clients: config.clients.clone(),
+            waivers: config.ignore.clone(),
+            uses: config
+                .servers
+                .iter()
+                .map(|(name, server)| (name.clone(), server.uses.clone()))
+                .collect(),
+            today,
+        }
+    }
+
+    #[must_use]
+    pub fn with_compatibility(self, compatibility: Compatibility) -> Self {
+        Self { compatibility, ..self }
+    }
+
+    pub fn compatibility(&self) -> Compatibility {
+        self.compatibility
+    }
+
+    pub(crate) fn clients(&self) -> Option<&[Client]> {
+        self.clients.as_deref()
+    }
+
+    /// Applies the `rules` override to the finding, and says whether it is set aside.
+    pub(crate) fn judge(&self, server: &str, finding: &mut Finding) -> Option<SetAside> {
+        match self.rules.get(&finding.rule) {
+            Some(None) => return Some(SetAside::RuleOff),
+            Some(Some(severity)) => finding.severity = *severity,
+            None => {}
+        }
+        let subject = Subject {
+            server,
+            rule: finding.rule,
+            tool: &finding.tool,
+            new_tool: finding.new_tool.as_deref(),
+            field: &finding.field,
+        };
+        if let Some(waiver) = self.waiver_for(&subject) {
+            return Some(SetAside::Waived { reason: waiver.reason.clone(), until: waiver.until });
+        }
+        self.is_unused(&subject).then_some(SetAside::Unused)
+    }
+
+    /// A misspelt pattern would silently set aside the very tool that it was meant to guard.
+    pub(crate) fn idle_uses<'a>(
+        &self,
+        server: &str,
+        tools: impl Iterator<Item = &'a Tool> + Clone,
+    ) -> impl Iterator<Item = String> {
+        let patterns = self.uses_of(server).unwrap_or_default().iter();
+        patterns
+            .filter(move |pattern| !tools.clone().any(|tool| glob_matches(pattern, tool.name())))
+            .map(|pattern| format!("`{pattern}` in `uses` matches no tool; check its spelling"))
+    }
+
+    fn uses_of(&self, server: &str) -> Option<&[String]> {
+        self.uses.get(server)?.as_deref()
+    }
+
+    fn is_unused(&self, subject: &Subject<'_>) -> bool {
+        let Some(patterns) = self.uses_of(subject.server) else { return false };
+        !subject.tool.is_empty()
+            && !concerns_every_tool(subject.rule)
+            && !patterns.iter().any(|pattern| subject.is_tool(pattern))
+    }
+}
+
+/// The model reads every tool, and a client that refuses one may refuse them all.
+fn concerns_every_tool(rule: Rule) -> bool {
+    matches!(
+        rule,
+        Rule::SuspiciousTextIntroduced
+            | Rule::ClientRefusalIntroduced
+            | Rule::AuditSuspiciousText
+            | Rule::AuditClientRefusal
+    )
+}

@@ -1,1 +1,43 @@
-//! The report and its four formats.
+//! The report, and its four formats. Every format is made from the [`Report`] alone.
+
+mod change;
+mod console;
+mod excerpt;
+mod explain;
+mod fold;
+mod markdown;
+mod model;
+mod options;
+mod page;
+mod places;
+mod sarif;
+mod version;
+mod wording;
+
+pub use change::{Change, IgnoredBy};
+pub use explain::{explain, list_rules};
+pub use model::{Outcome, Report, ServerReport, Status};
+pub use options::{Detail, Format, RenderOptions};
+pub use places::{Place, Places};
+pub use version::{Bump, VersionAdvice};
+
+use serde::Serialize;
+
+use crate::text;
+
+/// The report as text that ends in a newline.
+///
+/// The console format leaves out [`Report::warnings`], which belong on stderr.
+pub fn render(report: &Report, format: Format, options: &RenderOptions<'_>) -> String {
+    match format {
+        Format::Console => console::render(report, options),
+        Format::Json => to_json(report),
+        Format::Markdown => markdown::render(report, options),
+        Format::Sarif => to_json(&sarif::log(report, &options.places)),
+    }
+}
+
+fn to_json(document: &impl Serialize) -> String {
+    let json = serde_json::to_string_pretty(document).expect("every key of a report is a string");
+    text::inert_json(json) + "\n"
+}

@@ -1,0 +1,248 @@
+//! The report for a terminal.
+
+use super::fold::{self, Group, Note};
+use super::page::{BOLD, CYAN, DIM, GREEN, NORMAL, Page, RED, YELLOW, severity_style};
+use super::wording::{self, LONGEST_DETAIL, LONGEST_NAME, LONGEST_SUMMARY, LONGEST_VALUE};
+use super::{
+    Change, Detail, IgnoredBy, Outcome, RenderOptions, Report, ServerReport, Status, excerpt,
+};
+use crate::text::{self, DiffKind, counted};
+use crate::{Severity, policy};
+
+/// The columns of an entry's severity, and of all else in it.
+const MARGIN: usize = 2;
+const BODY: usize = 8;
+
+/// A brief report gives whole entries until it has used this many lines, shared among the servers.
+const BRIEF_LINES: usize = 26;
+const BRIEF_NOTES: usize = 3;
+
+pub(super) fn render(report: &Report, options: &RenderOptions<'_>) -> String {
+    let drifted = report.servers.iter().filter(|server| server.status == Status::Drift).count();
+    let mut console = Console {
+        page: Page::new(options.colour, options.width),
+        options,
+        lines_per_server: BRIEF_LINES / drifted.max(1),
+        abridged: false,
+    };
+    for server in wording::worst_first(report) {
+        console.server(server);
+    }
+    console.verdict(report);
+    console.page.finish()
+}
+
+struct Console<'a> {
+    page: Page,
+    options: &'a RenderOptions<'a>,
+    lines_per_server: usize,
+    /// Whether a full report would say more.
+    abridged: bool,
+}
+
+impl Console<'_> {
+    fn is_brief(&self) -> bool {
+        self.options.detail == Detail::Brief
+    }
+
+    fn server(&mut self, server: &ServerReport) {
+        let style = match server.status {
+            Status::Clean => GREEN,
+            Status::Drift => NORMAL,
+            Status::Error => RED.bold(),
+        };
+        let name = format!("{}:", text::shorten(&server.server, LONGEST_NAME));
+        self.page.paragraph(0, MARGIN, &[(BOLD, &name), (style, &wording::server_state(server))]);
+        for line in server.error.iter().flat_map(|error| error.lines()) {
+            self.page.paragraph(MARGIN, MARGIN * 2, &[(NORMAL, line)]);
+        }
+        self.changes(&server.changes);
+        for group in fold::by_reason(&server.ignored) {
+            self.ignored(&group);
+        }
+        if let Some(version) = server.version.as_ref().filter(|_| server.status == Status::Drift) {
+            let style = if version.sufficient == Some(false) { YELLOW } else { DIM };
+            self.page.gap();
+            let sentence = version.sentence();
+            self.page.paragraph(
+                MARGIN,
+                MARGIN,
+                &[(style, &text::shorten(&sentence, LONGEST_SUMMARY))],
+            );
+        }
+        if server.status != Status::Clean || !server.ignored.is_empty() {
+            self.page.gap();
+        }
+    }
+
+    /// Once a brief report is out of room, a break gets one line and the rest is counted by rule.
+    fn changes(&mut self, changes: &[Change]) {
+        let last_line = self.page.lines() + self.lines_per_server;
+        let mut counted_only = Vec::new();
+        let mut previous = None;
+        for entry in fold::entries(changes) {
+            let severity = entry.severity();
+            let has_room = !self.is_brief() || self.page.lines() < last_line;
+            let is_break = severity == Severity::Major;
+            if !has_room && !is_break {
+                counted_only.extend(entry.changes);
+                continue;
+            }
+            if previous.replace(severity) != Some(severity) || (is_break && has_room) {
+                self.page.gap();
+            }
+            self.headline(&entry);
+            if has_room {
+                self.evidence(&entry);
+            }
+            self.abridged |= !has_room;
+        }
+        for (index, group) in fold::by_rule(counted_only).iter().enumerate() {
+            if index == 0 {
+                self.page.gap();
+            }
+            self.count(group);
+            self.abridged = true;
+        }
+    }
+
+    fn headline(&mut self, entry: &Group<'_>) {
+        let (first, tools) = (entry.first(), entry.tools());
+        let subject = match tools.as_slice() {
+            [] => String::new(),
+            [tool] => format!("{}:", text::shorten(tool, LONGEST_NAME)),
+            _ => format!("{} tools:", tools.len()),
+        };
+        let spans = [
+            (severity_style(first.severity), first.severity.as_str()),
+            (BOLD, &subject),
+            (NORMAL, &wording::summary(first)),
+            (DIM, &format!("[{}]", first.rule)),
+        ];
+        self.page.paragraph(MARGIN, BODY, &spans);
+        if tools.len() > 1 {
+            let lines = if self.fails(first) { 3 } else { 1 };
+            let limit = if self.is_brief() { self.room(lines) } else { usize::MAX };
+            self.page.paragraph(BODY, BODY, &[(NORMAL, &wording::names(&tools, limit))]);
+        }
+    }
+
+    fn evidence(&mut self, entry: &Group<'_>) {
+        let first = entry.first();
+        let example = entry.example();
+        let is_self_evident = example.is_some() || first.severity != Severity::Major;
+        let is_needed = first.text_change().is_some() || fold::detail_is_evidence(first.rule);
+        if !self.is_brief() || is_needed || !is_self_evident {
+            let notes = entry.notes(if self.is_brief() { self.room(2) } else { LONGEST_DETAIL });
+            let most = if self.is_brief() && is_self_evident { BRIEF_NOTES } else { notes.len() };
+            notes.iter().take(most).for_each(|note| self.note(note));
+            self.abridged |= notes.len() > most;
+        }
+        if let Some(example) = example {
+            self.witness(example, entry.tools().len() > 1);
+        }
+    }
+
+    fn note(&mut self, note: &Note<'_>) {
+        let label = note.label.as_ref().map(|label| format!("{label}:")).unwrap_or_default();
+        let mut spans = vec![(BOLD, label)];
+        spans.extend(note.diff.iter().map(|part| {
+            let style = match part.kind {
+                DiffKind::Same => DIM,
+                DiffKind::Removed => RED,
+                DiffKind::Added => GREEN,
+            };
+            (style, excerpt::marked(part))
+        }));
+        if note.diff.is_empty() {
+            spans.push((NORMAL, text::shorten(&note.change.detail, LONGEST_DETAIL).into_owned()));
+        }
+        let spans: Vec<_> = spans.iter().map(|(style, text)| (*style, text.as_str())).collect();
+        self.page.paragraph(BODY, BODY + if note.label.is_some() { 2 } else { 0 }, &spans);
+    }
+
+    fn witness(&mut self, change: &Change, name_tool: bool) {
+        let Some(witness) = &change.witness else { return };
+        let (value_label, error_label) = wording::witness_labels(witness);
+        let mut value = excerpt::value(&witness.value, LONGEST_VALUE);
+        if name_tool {
+            value = format!("{} {value}", text::shorten(&change.tool, LONGEST_NAME));
+        }
+        let error = text::shorten(&witness.error, LONGEST_SUMMARY);
+        let width = value_label.len().max(error_label.len()) + 1;
+        for (label, style, text) in
+            [(value_label, CYAN, value.as_str()), (error_label, RED, &error)]
+        {
+            let label = format!("{:width$}", format!("{label}:"));
+            self.page.paragraph(BODY, BODY + 2, &[(DIM, &label), (style, text)]);
+        }
+    }
+
+    /// One line for all of a rule's changes that found no room.
+    fn count(&mut self, group: &Group<'_>) {
+        let first = group.first();
+        let count = format!("{} × {}", group.changes.len(), first.rule);
+        let tools = wording::names(&group.tools(), self.room(1).saturating_sub(count.len() + 3));
+        let spans = [
+            (severity_style(first.severity), first.severity.as_str()),
+            (NORMAL, &count),
+            (DIM, if tools.is_empty() { "" } else { "in" }),
+            (DIM, &tools),
+        ];
+        self.page.paragraph(MARGIN, BODY, &spans);
+    }
+
+    /// A full report lists what is waived, and the breaks in tools that are not used.
+    fn ignored(&mut self, group: &Group<'_>) {
+        let (tally, reason) = (wording::tally(group.iter()), wording::ignored_reason(group));
+        let place = match group.tools().as_slice() {
+            [] => String::new(),
+            tools @ ([_] | [_, _]) => format!(" in {}", wording::names(tools, 0)),
+            tools => format!(" in {}", counted(tools.len(), "tool")),
+        };
+        self.page.gap();
+        self.page.paragraph(MARGIN, BODY, &[(DIM, &format!("Ignored {tally}{place}: {reason}"))]);
+        let is_listed = |change: &&Change| match change.ignored_by {
+            Some(IgnoredBy::Waiver) => true,
+            Some(IgnoredBy::Uses) => change.severity == Severity::Major,
+            _ => false,
+        };
+        if !self.is_brief() {
+            for entry in fold::entries(group.iter().filter(is_listed)) {
+                let first = entry.first();
+                let tools = wording::names(&entry.tools(), 40);
+                let subject = if tools.is_empty() { tools } else { format!("{tools}: ") };
+                let line = format!("{subject}{} [{}]", wording::summary(first), first.rule);
+                self.page.paragraph(
+                    MARGIN * 2,
+                    BODY + 2,
+                    &[(DIM, first.severity.as_str()), (DIM, &line)],
+                );
+            }
+        }
+    }
+
+    fn verdict(&mut self, report: &Report) {
+        let outcome = report.outcome(self.options.threshold);
+        let style = if outcome == Outcome::Passed { GREEN } else { RED };
+        let word = format!("{}:", wording::outcome_word(outcome));
+        let reason = wording::outcome_reason(report, self.options.threshold);
+        self.page.gap();
+        self.page.paragraph(0, MARGIN, &[(style.bold(), &word), (NORMAL, &reason)]);
+        if self.abridged {
+            self.page.unwrapped(&[(DIM, "To see every detail:"), (CYAN, "sentinel diff")]);
+        }
+        if let Some(command) = wording::accept_command(report, self.options) {
+            self.page.unwrapped(&[(DIM, "To accept these changes:"), (CYAN, &command)]);
+        }
+    }
+
+    fn fails(&self, change: &Change) -> bool {
+        policy::fails(change.severity, self.options.threshold)
+    }
+
+    /// The characters in this many lines of an entry, less what "and 12 more" takes.
+    fn room(&self, lines: usize) -> usize {
+        (self.page.width().min(160) - BODY) * lines - 16
+    }
+}

@@ -1,0 +1,92 @@
+//! Shortens long values and texts for people. The JSON report keeps them whole.
+
+use serde_json::Value;
+
+use crate::text::{self, DiffKind, DiffPart};
+
+const LONGEST_STRING: usize = 60;
+const MOST_ITEMS: usize = 6;
+const CONTEXT_WORDS: usize = 4;
+
+/// JSON on one line, of at most `limit` characters. A cut string or list says how long it was.
+pub(super) fn value(value: &Value, limit: usize) -> String {
+    let mut line = String::new();
+    write_value(value, &mut line);
+    text::shorten(&line, limit).into_owned()
+}
+
+fn write_value(value: &Value, line: &mut String) {
+    match value {
+        Value::String(string) if string.chars().nth(LONGEST_STRING).is_some() => {
+            let start = Value::from(text::shorten(string, LONGEST_STRING / 3));
+            line.push_str(&format!("{start} ({} characters)", string.chars().count()));
+        }
+        Value::Array(items) => {
+            let shown = if items.len() > MOST_ITEMS { &items[..2] } else { items };
+            line.push('[');
+            for (index, item) in shown.iter().enumerate() {
+                line.push_str(if index == 0 { "" } else { ", " });
+                write_value(item, line);
+            }
+            if shown.len() < items.len() {
+                line.push_str(&format!(", … ({} items)", items.len()));
+            }
+            line.push(']');
+        }
+        Value::Object(members) => {
+            line.push('{');
+            for (index, (name, member)) in members.iter().enumerate() {
+                line.push_str(if index == 0 { "" } else { ", " });
+                line.push_str(&format!("{}: ", Value::from(name.as_str())));
+                write_value(member, line);
+            }
+            line.push('}');
+        }
+        _ => line.push_str(&value.to_string()),
+    }
+}
+
+/// The changed words with a few around them, on one line, in about `limit` characters.
+pub(super) fn word_diff(old: &str, new: &str, limit: usize) -> Vec<DiffPart> {
+    let parts = text::word_diff(old, new);
+    let mut excerpt = Vec::new();
+    let mut room = limit;
+    for (index, part) in parts.iter().enumerate() {
+        let is_last = index + 1 == parts.len();
+        // What replaces a removal is shown even past the limit: alone, the removal would mislead.
+        if room == 0 && part.kind != DiffKind::Added {
+            let more = parts[index..].iter().any(|part| part.kind != DiffKind::Same);
+            let text = if more { "… and more changes" } else { "…" }.to_owned();
+            excerpt.push(DiffPart { kind: DiffKind::Same, text });
+            break;
+        }
+        let words: Vec<&str> = part.text.split_whitespace().collect();
+        let (line, most) = match part.kind {
+            DiffKind::Same => (context(&words, index > 0, !is_last), limit),
+            DiffKind::Removed => (words.join(" "), limit / 2),
+            DiffKind::Added => (words.join(" "), room.max(limit / 3)),
+        };
+        let text = text::shorten(&line, most).into_owned();
+        room = room.saturating_sub(text.chars().count());
+        excerpt.push(DiffPart { kind: part.kind, text });
+    }
+    excerpt
+}
+
+fn context(words: &[&str], follows_change: bool, precedes_change: bool) -> String {
+    let head = usize::from(follows_change) * CONTEXT_WORDS;
+    let tail = usize::from(precedes_change) * CONTEXT_WORDS;
+    if words.len() <= head + tail + 2 {
+        return words.join(" ");
+    }
+    [&words[..head], &["…"], &words[words.len() - tail..]].concat().join(" ")
+}
+
+/// A part in the notation of `git diff --word-diff`.
+pub(super) fn marked(part: &DiffPart) -> String {
+    match part.kind {
+        DiffKind::Same => part.text.clone(),
+        DiffKind::Removed => format!("[-{}-]", part.text),
+        DiffKind::Added => format!("{{+{}+}}", part.text),
+    }
+}

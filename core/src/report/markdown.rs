@@ -1,0 +1,252 @@
+//! The report for a pull request's comment or a job's summary.
+
+use super::fold::{self, Group, Note};
+use super::wording::{self, LONGEST_DETAIL, LONGEST_NAME, LONGEST_SUMMARY, LONGEST_VALUE};
+use super::{Change, RenderOptions, Report, ServerReport, Status, excerpt};
+use crate::Severity;
+use crate::text::{self, DiffKind, code_block, code_span, counted, markdown};
+
+const LONGEST_ERROR: usize = 4_000;
+const LONGEST_TOOL_LIST: usize = 1_000;
+const MOST_NOTES: usize = 50;
+/// Kept free for the note that says what was cut.
+const CUT_NOTE_BYTES: usize = 200;
+const CLOSE_DETAILS: &str = "\n</details>\n";
+
+/// What is kept first when not all fits.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Priority {
+    Verdict,
+    Error,
+    Major,
+    Remark,
+    Minor,
+    Patch,
+    Ignored,
+}
+
+/// A piece that is kept or cut whole, so that what remains is well-formed.
+struct Block<'a> {
+    priority: Priority,
+    text: String,
+    changes: Vec<&'a Change>,
+    /// The block that introduces this one, and must be kept with it.
+    parent: Option<usize>,
+    /// What ends this block, after its children.
+    closing: &'static str,
+    kept: bool,
+}
+
+pub(super) fn render(report: &Report, options: &RenderOptions<'_>) -> String {
+    let mut document = Document::default();
+    document.add(Priority::Verdict, None, opening(report, options));
+    for server in wording::worst_first(report) {
+        document.server(server);
+    }
+    if let Some(command) = wording::accept_command(report, options) {
+        let text = format!("\nTo accept these changes, run {}.\n", code_span(&command));
+        document.add(Priority::Remark, None, text);
+    }
+    let whole = document.write();
+    match options.max_bytes {
+        Some(limit) if whole.len() > limit => document.write_within(limit),
+        _ => whole,
+    }
+}
+
+fn opening(report: &Report, options: &RenderOptions<'_>) -> String {
+    let word = wording::outcome_word(report.outcome(options.threshold));
+    let reason = markdown(&wording::outcome_reason(report, options.threshold));
+    let heading = options.heading.as_deref().unwrap_or("MCP Sentinel");
+    format!("## {heading}\n\n**{word}:** {reason}\n")
+}
+
+#[derive(Default)]
+struct Document<'a> {
+    blocks: Vec<Block<'a>>,
+}
+
+impl<'a> Document<'a> {
+    fn add(&mut self, priority: Priority, parent: Option<usize>, text: String) -> usize {
+        let block = Block { priority, text, changes: Vec::new(), parent, closing: "", kept: true };
+        self.blocks.push(block);
+        self.blocks.len() - 1
+    }
+
+    fn server(&mut self, server: &'a ServerReport) {
+        let name = code_span(&text::shorten(&server.server, LONGEST_NAME));
+        let priority =
+            if server.status == Status::Error { Priority::Error } else { Priority::Remark };
+        let heading = format!("\n### {name}: {}\n\n", wording::server_state(server));
+        let heading = self.add(priority, None, heading);
+        if let Some(error) = &server.error {
+            self.add(priority, Some(heading), code_block(&text::shorten(error, LONGEST_ERROR)));
+        }
+        let (safe, notable): (Vec<_>, Vec<_>) =
+            server.changes.iter().partition(|change| change.severity == Severity::Patch);
+        let folds_away = !notable.is_empty() && !safe.is_empty();
+        self.entries(notable, heading);
+        let summary =
+            counted(safe.len(), if server.audit { "PATCH finding" } else { "PATCH change" });
+        let parent =
+            if folds_away { self.details(Priority::Patch, heading, &summary) } else { heading };
+        self.entries(safe, parent);
+        self.ignored(&server.ignored, heading);
+        for warning in &server.warnings {
+            let warning = markdown(&text::shorten(warning, LONGEST_DETAIL));
+            self.add(Priority::Remark, Some(heading), format!("\n**Warning:** {warning}\n"));
+        }
+        if let Some(version) = server.version.as_ref().filter(|_| server.status == Status::Drift) {
+            let sentence = markdown(&text::shorten(&version.sentence(), LONGEST_SUMMARY));
+            self.add(Priority::Remark, Some(heading), format!("\n{sentence}\n"));
+        }
+    }
+
+    fn details(&mut self, priority: Priority, parent: usize, summary: &str) -> usize {
+        let index = self.add(
+            priority,
+            Some(parent),
+            format!("\n<details><summary>{summary}</summary>\n\n"),
+        );
+        self.blocks[index].closing = CLOSE_DETAILS;
+        index
+    }
+
+    fn entries(&mut self, changes: Vec<&'a Change>, parent: usize) {
+        for entry in fold::entries(changes) {
+            let priority = match entry.severity() {
+                Severity::Major => Priority::Major,
+                Severity::Minor => Priority::Minor,
+                Severity::Patch => Priority::Patch,
+            };
+            let index = self.add(
+                priority,
+                Some(parent),
+                format!("- {}\n{}", headline(&entry), evidence(&entry)),
+            );
+            self.blocks[index].changes = entry.changes;
+        }
+    }
+
+    fn ignored(&mut self, ignored: &'a [Change], heading: usize) {
+        if ignored.is_empty() {
+            return;
+        }
+        let summary = format!("Ignored: {}", wording::tally(ignored));
+        let details = self.details(Priority::Ignored, heading, &summary);
+        for group in fold::by_reason(ignored) {
+            let reason = format!("- Because {}\n", markdown(&wording::ignored_reason(&group)));
+            let reason = self.add(Priority::Ignored, Some(details), reason);
+            for entry in fold::entries(group.iter()) {
+                let tools = wording::list(&entry.tools(), 200, code_span);
+                let line = format!("  - {}\n", line(entry.first(), &tools));
+                let index = self.add(Priority::Ignored, Some(reason), line);
+                self.blocks[index].changes = entry.changes;
+            }
+        }
+    }
+
+    fn write(&self) -> String {
+        let mut text = String::new();
+        let mut open: Vec<usize> = Vec::new();
+        for (index, block) in self.blocks.iter().enumerate().filter(|(_, block)| block.kept) {
+            while let Some(ended) = open.pop_if(|last| Some(*last) != block.parent) {
+                text.push_str(self.blocks[ended].closing);
+            }
+            // Blocks bring their own empty lines, and one is enough.
+            text.push_str(if text.ends_with("\n\n") {
+                block.text.trim_start_matches('\n')
+            } else {
+                &block.text
+            });
+            open.push(index);
+        }
+        text.extend(open.iter().rev().map(|ended| self.blocks[*ended].closing));
+        text.truncate(text.trim_end().len() + 1);
+        text
+    }
+
+    fn write_within(&mut self, limit: usize) -> String {
+        let mut order: Vec<usize> = (0..self.blocks.len()).collect();
+        order.sort_by_key(|index| self.blocks[*index].priority);
+        self.blocks.iter_mut().for_each(|block| block.kept = false);
+        let mut room = limit.saturating_sub(CUT_NOTE_BYTES);
+        for index in order {
+            let lineage = std::iter::successors(Some(index), |index| self.blocks[*index].parent);
+            let needed: Vec<usize> = lineage.filter(|index| !self.blocks[*index].kept).collect();
+            let size =
+                |index: &usize| self.blocks[*index].text.len() + self.blocks[*index].closing.len();
+            let Some(left) = room.checked_sub(needed.iter().map(size).sum()) else { break };
+            room = left;
+            needed.into_iter().for_each(|index| self.blocks[index].kept = true);
+        }
+        let mut text = self.write() + &self.cut_note();
+        text.truncate(text.floor_char_boundary(limit));
+        text
+    }
+
+    fn cut_note(&self) -> String {
+        let cut = self.blocks.iter().filter(|block| !block.kept).flat_map(|block| &block.changes);
+        let (ignored, counting): (Vec<&Change>, Vec<&Change>) =
+            cut.partition(|change| change.ignored_by.is_some());
+        let mut parts = vec![wording::tally(counting)];
+        parts.extend((!ignored.is_empty()).then(|| format!("{} ignored", ignored.len())));
+        parts.retain(|part| !part.is_empty());
+        let omitted = if parts.is_empty() { "some text".to_owned() } else { parts.join(", ") };
+        format!(
+            "\n**Cut to fit the size limit.** Not shown: {omitted}. The JSON report has everything.\n"
+        )
+    }
+}
+
+fn headline(entry: &Group<'_>) -> String {
+    let subject = match entry.tools().as_slice() {
+        tools @ ([] | [_]) => wording::list(tools, 0, code_span),
+        tools => format!("{} tools", tools.len()),
+    };
+    line(entry.first(), &subject)
+}
+
+fn line(change: &Change, subject: &str) -> String {
+    let subject = if subject.is_empty() { String::new() } else { format!("{subject}: ") };
+    let summary = markdown(&wording::summary(change));
+    format!("**{}** {subject}{summary} (`{}`)", change.severity, change.rule)
+}
+
+/// The items of the list beneath an entry.
+fn evidence(entry: &Group<'_>) -> String {
+    let tools = entry.tools();
+    let mut items = Vec::new();
+    if tools.len() > 1 {
+        items.push(wording::list(&tools, LONGEST_TOOL_LIST, code_span));
+    }
+    let notes = entry.notes(LONGEST_DETAIL);
+    items.extend(notes.iter().take(MOST_NOTES).map(note));
+    if notes.len() > MOST_NOTES {
+        items.push(format!("The JSON report has {} more.", notes.len() - MOST_NOTES));
+    }
+    if let Some(Change { tool, witness: Some(witness), .. }) = entry.example() {
+        let (value_label, error_label) = wording::witness_labels(witness);
+        let mut value = excerpt::value(&witness.value, LONGEST_VALUE);
+        if tools.len() > 1 {
+            value = format!("{} {value}", text::shorten(tool, LONGEST_NAME));
+        }
+        let error = markdown(&text::shorten(&witness.error, LONGEST_SUMMARY));
+        let value_label = wording::capitalised(value_label);
+        items.push(format!("{value_label}: {}, {error_label}: {error}", code_span(&value)));
+    }
+    items.iter().map(|item| format!("  - {item}\n")).collect()
+}
+
+fn note(note: &Note<'_>) -> String {
+    let mut pieces: Vec<String> = note.label.iter().map(|label| code_span(label) + ":").collect();
+    pieces.extend(note.diff.iter().map(|part| match part.kind {
+        DiffKind::Same => markdown(&part.text),
+        DiffKind::Removed => format!("<del>{}</del>", markdown(&part.text)),
+        DiffKind::Added => format!("<ins>{}</ins>", markdown(&part.text)),
+    }));
+    if note.diff.is_empty() {
+        pieces.push(markdown(&text::shorten(&note.change.detail, LONGEST_DETAIL)));
+    }
+    pieces.join(" ")
+}

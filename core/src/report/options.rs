@@ -1,0 +1,80 @@
+//! What a frontend can choose about a rendered report.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::Places;
+use crate::config::Threshold;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Format {
+    #[default]
+    Console,
+    Json,
+    Markdown,
+    Sarif,
+}
+
+impl FromStr for Format {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        match name.to_ascii_lowercase().as_str() {
+            "console" => Ok(Self::Console),
+            "json" => Ok(Self::Json),
+            "markdown" => Ok(Self::Markdown),
+            "sarif" => Ok(Self::Sarif),
+            _ => Err(format!("unknown format {name:?}; use console, json, markdown or sarif")),
+        }
+    }
+}
+
+/// How much the console format says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Detail {
+    /// About a screen: every break, and as much else as fits.
+    Brief,
+    /// Every finding.
+    #[default]
+    Full,
+}
+
+/// Start from the default, and set what differs.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct RenderOptions<'a> {
+    /// Console: whether to write ANSI styles.
+    pub colour: bool,
+    /// Console: the columns to wrap at.
+    pub width: usize,
+    pub detail: Detail,
+    /// Console and Markdown: decides the verdict.
+    pub threshold: Threshold,
+    /// Console and Markdown: the command that accepts the changes, such as `sentinel update`.
+    pub accept_command: Option<String>,
+    /// Markdown: the heading, in place of the verdict. It is trusted, and not escaped.
+    pub heading: Option<String>,
+    /// Markdown: the most bytes to write. The least severe findings go first, and a note says so.
+    pub max_bytes: Option<usize>,
+    /// SARIF: where results lie.
+    pub places: Places<'a>,
+}
+
+impl Default for RenderOptions<'_> {
+    fn default() -> Self {
+        Self {
+            colour: false,
+            width: 100,
+            detail: Detail::default(),
+            threshold: Threshold::Major,
+            accept_command: None,
+            heading: None,
+            max_bytes: None,
+            places: Places::default(),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The line of a file on which a finding is shown.
+
+use super::Change;
+use crate::contract::Source;
+
+/// The file that SARIF results and annotations point into.
+#[derive(Clone)]
+pub struct Places<'a> {
+    path: String,
+    source: Option<&'a Source>,
+}
+
+/// A stretch of one line. Lines and columns count from 1, and `end_column` is past the end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    pub path: String,
+    pub line: usize,
+    pub column: usize,
+    pub end_line: usize,
+    pub end_column: usize,
+}
+
+impl<'a> Places<'a> {
+    /// In a lockfile or saved listing: the old side if it is a file, else the new.
+    pub fn in_file(path: impl Into<String>, source: &'a Source) -> Self {
+        Self { path: path.into(), source: Some(source) }
+    }
+
+    /// For when neither side is a file.
+    pub fn first_line_of(path: impl Into<String>) -> Self {
+        Self { path: path.into(), source: None }
+    }
+
+    /// The line of the change's tool, else that of its server, else the first.
+    pub fn of(&self, server: &str, change: Option<&Change>) -> Place {
+        let span = self.source.and_then(|source| {
+            let names = change
+                .into_iter()
+                .flat_map(|change| std::iter::once(&change.tool).chain(&change.new_tool));
+            let mut on_tool = names.filter(|name| !name.is_empty());
+            on_tool
+                .find_map(|tool| source.locate(server, Some(tool), None))
+                .or_else(|| source.locate(server, None, None))
+        });
+        // GitHub shows an alert in a pull request only if all its lines changed, so it gets one.
+        let (line, column, end_column) = match span {
+            Some(span) if span.end.line == span.start.line => {
+                (span.start.line, span.start.column, span.end.column)
+            }
+            Some(span) => (span.start.line, span.start.column, span.start.column + 1),
+            None => (1, 1, 2),
+        };
+        Place { path: self.path.clone(), line, column, end_line: line, end_column }
+    }
+}
+
+impl Default for Places<'_> {
+    fn default() -> Self {
+        Self::first_line_of("sentinel-lock.json")
+    }
+}

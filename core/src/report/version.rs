@@ -1,0 +1,96 @@
+//! The version bump that a server's changes call for.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Severity;
+
+/// A first number this large is a year, and a date promises nothing about compatibility.
+const FIRST_YEAR: u64 = 2000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct VersionAdvice {
+    /// `serverInfo.version`, where it was recorded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub old: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub new: Option<String>,
+    pub bump: Bump,
+    /// Whether the version moved that far. `None` when the two versions do not tell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sufficient: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Bump {
+    Patch,
+    Minor,
+    Major,
+}
+
+impl VersionAdvice {
+    pub(crate) fn new(worst: Severity, old: Option<&str>, new: Option<&str>) -> Self {
+        let bump = match worst {
+            Severity::Major => Bump::Major,
+            Severity::Minor => Bump::Minor,
+            Severity::Patch => Bump::Patch,
+        };
+        let sufficient = match (old.and_then(Version::release), new.and_then(Version::parse)) {
+            (Some(old), Some(new)) if new >= old => Some(new >= old.bumped(bump)),
+            _ => None,
+        };
+        Self { old: old.map(str::to_owned), new: new.map(str::to_owned), bump, sufficient }
+    }
+
+    pub(super) fn sentence(&self) -> String {
+        let bump = match self.bump {
+            Bump::Major => "major",
+            Bump::Minor => "minor",
+            Bump::Patch => "patch",
+        };
+        let advice = format!("These changes call for a {bump} version bump");
+        let (Some(old), Some(new), Some(false)) = (&self.old, &self.new, self.sufficient) else {
+            return advice + ".";
+        };
+        let due = Version::release(old).map(|old| old.bumped(self.bump).0);
+        let due = due.map(|[major, minor, patch]| format!(", to {major}.{minor}.{patch}"));
+        let moved = if old == new {
+            format!("is still {old}")
+        } else {
+            format!("only moved from {old} to {new}")
+        };
+        format!("{advice}{}, but `serverInfo.version` {moved}.", due.unwrap_or_default())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Version([u64; 3]);
+
+impl Version {
+    /// Reads `1.2.3`, and also `v1.2` and `1.2.3-beta`, as servers write them.
+    fn parse(text: &str) -> Option<Self> {
+        let numbers = text.trim().trim_start_matches('v').split(['-', '+']).next()?;
+        let mut version = [0; 3];
+        for (index, number) in numbers.split('.').enumerate() {
+            *version.get_mut(index)? = number.parse::<u32>().ok()?.into();
+        }
+        (version[0] < FIRST_YEAR).then_some(Self(version))
+    }
+
+    /// Anything may change after a pre-release.
+    fn release(text: &str) -> Option<Self> {
+        let is_pre_release = text.split('+').next()?.contains('-');
+        Self::parse(text).filter(|_| !is_pre_release)
+    }
+
+    /// As Cargo counts: the first number that is not zero marks a break.
+    fn bumped(self, bump: Bump) -> Self {
+        Self(match (self.0, bump) {
+            ([0, minor @ (1..), _], Bump::Major) => [0, minor + 1, 0],
+            ([major @ (1..), _, _], Bump::Major) => [major + 1, 0, 0],
+            ([major @ (1..), minor, _], Bump::Minor) => [major, minor + 1, 0],
+            ([major, minor, patch], _) => [major, minor, patch + 1],
+        })
+    }
+}

@@ -1,0 +1,189 @@
+//! The sentences that several formats share. They hold untrusted text, not yet escaped.
+
+use std::cmp::Reverse;
+
+use super::fold::Group;
+use super::{Change, Outcome, RenderOptions, Report, ServerReport, Status, excerpt};
+use crate::config::Threshold;
+use crate::text::{self, counted};
+use crate::{Direction, Severity, Witness, WitnessKind, policy};
+
+/// A name or summary past these lengths is cut, so that no server can flood a report.
+pub(super) const LONGEST_NAME: usize = 130;
+pub(super) const LONGEST_SUMMARY: usize = 400;
+pub(super) const LONGEST_DETAIL: usize = 1_000;
+pub(super) const LONGEST_VALUE: usize = 400;
+
+/// The servers that could not be checked, then the others from the worst down.
+pub(super) fn worst_first(report: &Report) -> Vec<&ServerReport> {
+    let mut servers: Vec<_> = report.servers.iter().collect();
+    servers.sort_by_key(|server| Reverse((server.status, server.severity)));
+    servers
+}
+
+/// `2 MAJOR, 1 PATCH`.
+pub(super) fn tally<'a>(changes: impl IntoIterator<Item = &'a Change>) -> String {
+    let mut counts = [(Severity::Major, 0), (Severity::Minor, 0), (Severity::Patch, 0)];
+    for change in changes {
+        for (severity, count) in &mut counts {
+            *count += usize::from(*severity == change.severity);
+        }
+    }
+    let present = counts.iter().filter(|(_, count)| *count > 0);
+    present.map(|(severity, count)| format!("{count} {severity}")).collect::<Vec<_>>().join(", ")
+}
+
+/// What follows a server's name.
+pub(super) fn server_state(server: &ServerReport) -> String {
+    let tools = counted(server.unchanged_tools, "tool");
+    let found = match (server.status, server.audit) {
+        (Status::Error, _) => return "could not be checked".to_owned(),
+        (Status::Drift, _) => tally(&server.changes),
+        (Status::Clean, _) if !server.ignored.is_empty() => "only ignored findings".to_owned(),
+        (Status::Clean, true) => return format!("no findings in {tools}"),
+        (Status::Clean, false) => return format!("no drift in {tools}"),
+    };
+    match (server.unchanged_tools, server.audit) {
+        (0, _) => found,
+        (_, true) => format!("{found} ({tools} with no finding)"),
+        (_, false) => format!("{found} ({tools} unchanged)"),
+    }
+}
+
+pub(super) fn outcome_word(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Passed => "Passed",
+        Outcome::Failed => "Failed",
+        Outcome::Error => "Could not check",
+    }
+}
+
+/// Why the gate decided as it did.
+pub(super) fn outcome_reason(report: &Report, threshold: Threshold) -> String {
+    let noun = if report.is_audit() { "finding" } else { "change" };
+    let failing =
+        report.changes().filter(|change| policy::fails(change.severity, threshold)).count();
+    let findings = match (policy::lowest_failing(threshold), failing) {
+        _ if report.changes().next().is_none() => None,
+        (None, _) => Some(format!("{}; the threshold is NONE", tally(report.changes()))),
+        (Some(Severity::Major), 0) => Some(format!("no MAJOR {noun}")),
+        (Some(lowest), 0) => Some(format!("no {noun} at {lowest} or above")),
+        (Some(Severity::Major), _) => Some(counted(failing, &format!("MAJOR {noun}"))),
+        (Some(lowest), _) => Some(format!("{} at {lowest} or above", counted(failing, noun))),
+    };
+    let unchecked = report.servers.iter().filter(|server| server.status == Status::Error);
+    let unchecked = names(&unchecked.map(|server| server.server.as_str()).collect::<Vec<_>>(), 200);
+    let ignored: usize = report.servers.iter().map(|server| server.ignored.len()).sum();
+    match findings {
+        Some(findings) if failing > 0 && !unchecked.is_empty() => {
+            format!("{unchecked}. Elsewhere, {findings}.")
+        }
+        _ if !unchecked.is_empty() => format!("{unchecked}."),
+        Some(findings) => format!("{findings}."),
+        None if ignored > 0 => format!("{} ignored.", counted(ignored, noun)),
+        None if report.is_audit() => "no findings.".to_owned(),
+        None => "no drift.".to_owned(),
+    }
+}
+
+/// The command that records what the report shows, if there is anything to record.
+pub(super) fn accept_command(report: &Report, options: &RenderOptions<'_>) -> Option<String> {
+    let mut command = options.accept_command.clone().filter(|_| !report.is_audit())?;
+    let drifted: Vec<_> =
+        report.servers.iter().filter(|entry| entry.status == Status::Drift).collect();
+    // Naming the servers keeps the command from accepting one that this report did not cover.
+    for entry in &drifted {
+        command.push_str(&format!(" -s {}", shell_word(&entry.server)));
+    }
+    (!drifted.is_empty()).then_some(command)
+}
+
+fn shell_word(word: &str) -> String {
+    let is_bare = |character: char| character.is_ascii_alphanumeric() || "_-./".contains(character);
+    if !word.is_empty() && word.chars().all(is_bare) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+/// As many names as fit in about `limit` characters, and a count of the rest.
+pub(super) fn names(names: &[&str], limit: usize) -> String {
+    list(names, limit, |name| name.to_owned())
+}
+
+pub(super) fn list(names: &[&str], limit: usize, show: impl Fn(&str) -> String) -> String {
+    let mut line = String::new();
+    for (index, name) in names.iter().enumerate() {
+        let left = names.len() - index;
+        if index > 0 && left > 1 && line.len() + name.len() > limit {
+            return format!("{line} and {left} more");
+        }
+        line.push_str(if index == 0 { "" } else { ", " });
+        line.push_str(&show(&text::shorten(name, LONGEST_NAME)));
+    }
+    line
+}
+
+/// The summary, with the field if it does not name it.
+pub(super) fn summary(change: &Change) -> String {
+    let summary = text::shorten(&change.summary, LONGEST_SUMMARY);
+    if change.summary.contains(&change.field) {
+        summary.into_owned()
+    } else {
+        format!("{summary}, at `{}`", text::shorten(&change.field, LONGEST_NAME))
+    }
+}
+
+/// The labels of a witness's value and of its error.
+pub(super) fn witness_labels(witness: &Witness) -> (&'static str, &'static str) {
+    match (witness.kind, witness.direction) {
+        (WitnessKind::Call, Direction::Backward) => ("this call was valid", "and is now refused"),
+        (WitnessKind::Call, Direction::Forward) => {
+            ("this call is now valid", "the old server refuses")
+        }
+        (WitnessKind::Result, Direction::Backward) => ("a result may now be", "old readers refuse"),
+        (WitnessKind::Result, Direction::Forward) => ("an old result may be", "new readers refuse"),
+    }
+}
+
+/// Why a group of changes is ignored.
+pub(super) fn ignored_reason(group: &Group<'_>) -> String {
+    let first = group.first();
+    let reason = text::shorten(first.reason.as_deref().unwrap_or_default(), LONGEST_SUMMARY);
+    match &first.until {
+        Some(until) => format!("{reason} (until {until})"),
+        None => reason.into_owned(),
+    }
+}
+
+/// A change on its own, where there is no room for layout. The first sentence can stand alone.
+pub(super) fn message(change: &Change) -> String {
+    let tool = text::shorten(&change.tool, LONGEST_NAME);
+    let subject = if tool.is_empty() { String::new() } else { format!("{tool}: ") };
+    let mut sentences = vec![subject + &summary(change)];
+    if let Some((old, new)) = change.text_change() {
+        let parts = excerpt::word_diff(old, new, LONGEST_VALUE);
+        sentences.push(parts.iter().map(excerpt::marked).collect::<Vec<_>>().join(" "));
+    } else {
+        sentences.push(text::shorten(&change.detail, LONGEST_DETAIL).into_owned());
+    }
+    if let Some(witness) = &change.witness {
+        let (value_label, error_label) = witness_labels(witness);
+        let value = excerpt::value(&witness.value, LONGEST_VALUE);
+        let error = text::shorten(&witness.error, LONGEST_SUMMARY);
+        sentences.push(format!("{}: {value}, {error_label}: {error}", capitalised(value_label)));
+    }
+    let sentences = sentences.iter().filter(|sentence| !sentence.is_empty());
+    sentences.map(|sentence| sentence.trim_end_matches('.')).collect::<Vec<_>>().join(". ") + "."
+}
+
+pub(super) fn capitalised(label: &str) -> String {
+    let mut characters = label.chars();
+    characters
+        .next()
+        .map(|first| first.to_ascii_uppercase())
+        .into_iter()
+        .chain(characters)
+        .collect()
+}
