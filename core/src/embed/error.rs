@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use serde::Serialize;
 
+use crate::json::{Position, ReadError};
+
 /// Serializes as `{code, message, input?, line?, column?}`.
 #[derive(Clone, Debug, Serialize, thiserror::Error)]
 #[error("{message}")]
@@ -31,5 +33,26 @@ pub(super) enum Code {
 impl Error {
     pub(super) fn new(code: Code, message: impl Display) -> Self {
         Self { code, message: message.to_string(), input: None, line: None, column: None }
+    }
+
+    pub(super) fn options(message: impl Display) -> Self {
+        Self::new(Code::InvalidOptions, format_args!("options: {message}"))
+    }
+
+    pub(super) fn input(input: &'static str, message: impl Display) -> Self {
+        Self::new(Code::InvalidInput, format_args!("{input}: {message}")).blaming(input)
+    }
+
+    pub(super) fn unreadable(input: &'static str, error: &ReadError) -> Self {
+        Self::input(input, error).at(error.position())
+    }
+
+    pub(super) fn blaming(self, input: &'static str) -> Self {
+        Self { input: Some(input), ..self }
+    }
+
+    pub(super) fn at(self, position: Option<Position>) -> Self {
+        let (line, column) = position.map(|position| (position.line, position.column)).unzip();
+        Self { line, column, ..self }
     }
 }

@@ -1,0 +1,88 @@
+//! Makes reports, and writes them out.
+
+use super::options::{self, PolicyOptions, Rendering};
+use super::sources::{self, ensure_known, keep_only};
+use super::{Error, to_json};
+use crate::calls::{CallChecker, Replay};
+use crate::compare::{self, Pair};
+use crate::contract::Source;
+use crate::policy::Policy;
+use crate::report::{self, Places, Report, ServerReport};
+
+/// Compares two contracts, and gives the JSON report. `calls` is a log of recorded calls.
+pub fn diff(
+    old: Vec<u8>,
+    new: Vec<u8>,
+    calls: Option<&[u8]>,
+    options: &str,
+) -> Result<String, Error> {
+    let options: PolicyOptions = options::read(options)?;
+    let (mut old, mut new) = (sources::read("old", old)?, sources::read("new", new)?);
+    if let Some(server) = &options.server {
+        ensure_known(server, &[&old, &new])?;
+        keep_only(server, &mut old);
+        keep_only(server, &mut new);
+    }
+    let pairs = compare::pairs(&old, &new);
+    let policy = options.policy(pairs.iter().map(|pair| &pair.server))?;
+    let entries = pairs.iter().map(|pair| compare_pair(pair, calls, &policy));
+    let report = compare::report(entries.collect::<Result<_, _>>()?, &policy);
+    Ok(to_json(&with_warnings(report, &[("the old contract", &old), ("the new contract", &new)])))
+}
+
+fn compare_pair(
+    pair: &Pair<'_>,
+    calls: Option<&[u8]>,
+    policy: &Policy,
+) -> Result<ServerReport, Error> {
+    let replay = match (pair.old, pair.new, calls) {
+        (None, None, _) => {
+            let remedy = "the lockfile holds several servers; name this listing's with `server`";
+            return Err(Error::options(remedy));
+        }
+        (Some(old), Some(new), Some(log)) => {
+            let mut checker = CallChecker::new(&pair.server, old, new);
+            checker.read("the log", log).map_err(|error| Error::input("calls", error))?;
+            checker.finish()
+        }
+        _ => Replay::default(),
+    };
+    let mut entry = compare::compare_pair(pair, policy, replay.findings);
+    entry.warnings.extend(replay.warnings);
+    Ok(entry)
+}
+
+/// Checks one contract on its own, and gives the JSON report.
+pub fn audit(contract: Vec<u8>, options: &str) -> Result<String, Error> {
+    let options: PolicyOptions = options::read(options)?;
+    let source = sources::read_server("contract", contract, options.server.as_deref())?;
+    let report = compare::audit(&source.servers, &options.policy(source.servers.keys())?);
+    Ok(to_json(&with_warnings(report, &[("the contract", &source)])))
+}
+
+/// There is no stderr here, so what was odd about a file goes into the report's first entry.
+fn with_warnings(mut report: Report, sources: &[(&str, &Source)]) -> Report {
+    if let Some(entry) = report.servers.first_mut() {
+        for (name, source) in sources {
+            let warnings = source.warnings.iter().map(|warning| format!("{name}: {warning}"));
+            entry.warnings.extend(warnings);
+        }
+    }
+    report
+}
+
+/// Writes a JSON report in one of the four formats.
+pub fn render(report: &[u8], format: &str, options: &str) -> Result<String, Error> {
+    let format = format.parse().map_err(Error::options)?;
+    let rendering: Rendering = options::read(options)?;
+    let report: Report = serde_json::from_slice(report).map_err(|error| {
+        Error::input("report", format!("expected what `diff` or `audit` gives: {error}"))
+    })?;
+    let source;
+    let mut options = rendering.resolve()?;
+    if let Some(file) = rendering.file {
+        source = sources::read("file", file.text.into_bytes())?;
+        options.places = Places::in_file(file.path, &source);
+    }
+    Ok(report::render(&report, format, &options))
+}
