@@ -26,12 +26,12 @@ pub use server::{Endpoint, Grant, InheritEnv, OAuth, Protocol, RemoteTransport, 
 #[non_exhaustive]
 pub struct Config {
     /// The direction in which a break is judged.
-    #[schemars(schema_with = "schema::one_of::<Compatibility>", default, skip_serializing)]
+    #[schemars(schema_with = "schema::one_of::<Compatibility>", default)]
     pub compatibility: Compatibility,
     /// The least severity that fails `check`. MAJOR by default.
     pub fail_on: Option<Threshold>,
     /// Severities to use in place of the rules' own. OFF silences a rule.
-    #[schemars(schema_with = "schema::rules", default, skip_serializing)]
+    #[schemars(schema_with = "schema::rules", default)]
     pub rules: BTreeMap<Rule, Option<Severity>>,
     /// The clients and model APIs whose refusal of a tool is MAJOR.
     pub clients: Option<Vec<Client>>,
@@ -62,7 +62,7 @@ pub struct Waiver {
     /// A field as reports show it, or a glob.
     pub field: Option<String>,
     /// A rule's id.
-    #[schemars(schema_with = "schema::rule_id", default, skip_serializing)]
+    #[schemars(schema_with = "schema::rule_id", default)]
     pub rule: Option<Rule>,
     /// Why the finding is acceptable. Reports show it.
     pub reason: String,

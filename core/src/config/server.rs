@@ -56,7 +56,7 @@ pub enum Endpoint {
         /// The folder to start it in, relative to the config.
         cwd: Option<String>,
         /// What it inherits beyond a small allow-list: true for everything, or a list of names.
-        #[schemars(schema_with = "schema::inherit_env", default, skip_serializing)]
+        #[schemars(schema_with = "schema::inherit_env", default)]
         inherit_env: InheritEnv,
     },
     /// A server behind a URL.
