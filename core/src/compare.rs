@@ -9,7 +9,7 @@ use crate::contract::{Contract, Source, Tool, ToolFields};
 use crate::policy::{Policy, Subject};
 use crate::report::{Change, IgnoredBy, Report, ServerReport, Status, VersionAdvice};
 use crate::text::glob_matches;
-use crate::{Compatibility, Finding, Rule};
+use crate::{Compatibility, Finding, Rule, classify};
 
 /// One server in two sources. Both sides are `None` when it is not clear what to compare it with.
 #[derive(Clone)]
@@ -249,19 +249,4 @@ fn server_info<'a>(contract: &'a Contract, key: &str) -> Option<&'a str> {
 fn tool_names(contract: &Contract) -> Vec<String> {
     let names: BTreeSet<_> = contract.tools.iter().map(Tool::name).collect();
     names.into_iter().map(str::to_owned).collect()
-}
-
-// PENDING: stands in until the classifier lands.
-mod classify {
-    pub(super) use crate::classify::{Changes, ToolPair};
-    use crate::{Compatibility, Finding, contract::Contract};
-    pub(super) fn classify(_: &Contract, _: &Contract, _: Compatibility) -> Changes {
-        unreachable!("no classifier yet")
-    }
-    pub(super) fn server_added(_: Compatibility) -> Finding {
-        unreachable!("no classifier yet")
-    }
-    pub(super) fn server_removed(_: Compatibility) -> Finding {
-        unreachable!("no classifier yet")
-    }
 }

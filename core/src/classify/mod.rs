@@ -1,6 +1,20 @@
 //! Turns the differences between two contracts into findings.
 
-use crate::Finding;
+mod hints;
+mod metadata;
+mod mirror;
+mod prose;
+mod renames;
+mod sameness;
+mod schemas;
+mod similarity;
+mod surface;
+mod tool;
+mod tool_list;
+mod wording;
+
+use crate::contract::Contract;
+use crate::{Compatibility, Finding, Rule};
 
 /// All that differs between two contracts, before policy.
 #[derive(Debug, Default)]
@@ -9,7 +23,7 @@ pub(crate) struct Changes {
     pub(crate) added_tools: Vec<String>,
     pub(crate) removed_tools: Vec<String>,
     pub(crate) unchanged_tools: usize,
-    /// The tools that are new or whose text differs.
+    /// The tools that are new or differ.
     pub(crate) changed: Vec<ToolPair>,
     pub(crate) warnings: Vec<String>,
 }
@@ -19,4 +33,20 @@ pub(crate) struct Changes {
 pub(crate) struct ToolPair {
     pub(crate) old: Option<usize>,
     pub(crate) new: usize,
+}
+
+/// Compares two contracts. Rule ids describe old to new; severities follow the mode's direction.
+pub(crate) fn classify(old: &Contract, new: &Contract, mode: Compatibility) -> Changes {
+    let mut changes = tool_list::compare(old, new, mode);
+    changes.findings.extend(mirror::judge(mode, old, new, surface::compare));
+    changes
+}
+
+pub(crate) fn server_added(mode: Compatibility) -> Finding {
+    mirror::judge_alone(mode, Finding::new(Rule::ServerAdded, "the server was added"))
+}
+
+pub(crate) fn server_removed(mode: Compatibility) -> Finding {
+    let finding = Finding::new(Rule::ServerRemoved, "the server was removed");
+    mirror::judge_alone(mode, finding.with_detail("Its tools can no longer be called."))
 }

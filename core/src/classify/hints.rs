@@ -1,0 +1,93 @@
+//! A tool's `annotations` and `execution`, compared with the protocol's defaults filled in.
+
+use serde_json::Value;
+
+use super::metadata::{self, Difference, member};
+use super::wording::{brief, code, list};
+use crate::{Finding, Rule};
+
+struct Hint {
+    owner: &'static str,
+    key: &'static str,
+    default: fn() -> Value,
+}
+
+const OWNERS: [&str; 2] = ["annotations", "execution"];
+
+const HINTS: &[Hint] = &[
+    Hint { owner: "annotations", key: "readOnlyHint", default: || false.into() },
+    Hint { owner: "annotations", key: "destructiveHint", default: || true.into() },
+    Hint { owner: "annotations", key: "idempotentHint", default: || false.into() },
+    Hint { owner: "annotations", key: "openWorldHint", default: || true.into() },
+    Hint { owner: "execution", key: "taskSupport", default: || "forbidden".into() },
+];
+
+impl Hint {
+    fn written<'v>(&self, tool: &'v Value) -> Option<&'v Value> {
+        member(&tool[self.owner], self.key)
+    }
+
+    fn value(&self, tool: &Value) -> Value {
+        self.written(tool).cloned().unwrap_or_else(self.default)
+    }
+
+    /// Proxies drop annotations, so only an explicit `false` says that the tool writes.
+    fn revokes_read_only(&self, old: &Value, new: &Value) -> bool {
+        self.key == "readOnlyHint"
+            && self.value(old) == true
+            && self.written(new) == Some(&Value::Bool(false))
+    }
+
+    fn describe(&self, old: &Value, new: &Value) -> String {
+        let (before, after) = (brief(&self.value(old)), brief(&self.value(new)));
+        let unset = |tool| if self.written(tool).is_none() { " (unset)" } else { "" };
+        format!("{} went from {before}{} to {after}{}", code(self.key), unset(old), unset(new))
+    }
+}
+
+pub(super) fn compare(old: &Value, new: &Value, records: impl Fn(&str) -> bool) -> Vec<Finding> {
+    let changed = HINTS.iter().filter(|it| records(it.owner) && it.value(old) != it.value(new));
+    let (revoked, others): (Vec<&Hint>, Vec<&Hint>) =
+        changed.partition(|hint| hint.revokes_read_only(old, new));
+    let mut findings = Vec::new();
+    if !revoked.is_empty() {
+        let finding = Finding::new(Rule::ReadOnlyRevoked, "the tool is no longer read-only")
+            .with_detail("Clients that approved it as read-only may run it without asking.");
+        findings.push(about(finding, &revoked, old, new));
+    }
+    if !others.is_empty() {
+        let summary = list(others.iter().map(|hint| hint.describe(old, new)), "and");
+        findings.push(about(Finding::new(Rule::AnnotationChanged, summary), &others, old, new));
+    }
+    findings
+}
+
+/// The differences in `annotations` and `execution` that are not hints, such as a title.
+pub(super) fn other_differences<'v>(
+    old: &'v Value,
+    new: &'v Value,
+    records: impl Fn(&str) -> bool,
+) -> Vec<Difference<'v>> {
+    let within = |owner: &str| {
+        let is_hint = |key: &str| HINTS.iter().any(|hint| (hint.owner, hint.key) == (owner, key));
+        metadata::differences(owner, &old[owner], &new[owner], |key| !is_hint(key))
+    };
+    OWNERS.into_iter().filter(|owner| records(owner)).flat_map(within).collect()
+}
+
+fn about(finding: Finding, hints: &[&Hint], old: &Value, new: &Value) -> Finding {
+    let path = match hints {
+        [only] => vec![only.owner, only.key],
+        _ => vec![hints[0].owner],
+    };
+    let values = |tool| match hints {
+        [only] => only.value(tool),
+        _ => hints.iter().map(|hint| (hint.key, hint.value(tool))).collect(),
+    };
+    let pointer = format!("/{}", path.join("/"));
+    let present = |tool: &Value| tool.pointer(&pointer).map(|_| pointer.clone());
+    finding
+        .on_field(path.join("."))
+        .with_values(Some(values(old)), Some(values(new)))
+        .at(present(old), present(new))
+}

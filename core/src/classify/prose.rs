@@ -1,0 +1,171 @@
+//! Tells a touched-up text from one that says something else.
+
+use serde_json::Value;
+
+use crate::{Finding, Rule};
+
+/// Words that are one slip of the finger from another word, and turn a sentence around.
+const NEGATIONS: &[&str] = &[
+    "no", "not", "non", "nor", "none", "never", "neither", "cannot", "cant", "dont", "doesnt",
+    "wont", "isnt", "arent", "mustnt", "shouldnt", "without", "unless",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Edit {
+    /// Spelling, letter case or punctuation.
+    TouchedUp,
+    Added,
+    Removed,
+    Reworded,
+}
+
+/// Whether two texts differ only in whitespace at their ends and at the ends of their lines.
+pub(super) fn same_text(old: &str, new: &str) -> bool {
+    fn lines(text: &str) -> impl Iterator<Item = &str> {
+        text.trim().lines().map(str::trim)
+    }
+    old == new || lines(old).eq(lines(new))
+}
+
+pub(super) fn edit(old: &str, new: &str) -> Option<Edit> {
+    if same_text(old, new) {
+        None
+    } else if old.trim().is_empty() {
+        Some(Edit::Added)
+    } else if new.trim().is_empty() {
+        Some(Edit::Removed)
+    } else if say_the_same(&words(old), &words(new)) {
+        Some(Edit::TouchedUp)
+    } else {
+        Some(Edit::Reworded)
+    }
+}
+
+/// The finding for a changed description. `subject` is such as "the description of `city`".
+pub(super) fn description_finding(subject: &str, old: &str, new: &str) -> Option<Finding> {
+    let (rule, verb) = match edit(old, new)? {
+        Edit::TouchedUp => (Rule::DescriptionUpdated, "was touched up"),
+        Edit::Added => (Rule::DescriptionUpdated, "was added"),
+        Edit::Removed => (Rule::DescriptionSemanticsChanged, "was removed"),
+        Edit::Reworded => (Rule::DescriptionSemanticsChanged, "changed"),
+    };
+    Some(Finding::new(rule, format!("{subject} {verb}")).with_values(shown(old), shown(new)))
+}
+
+pub(super) fn shown(text: &str) -> Option<Value> {
+    (!text.is_empty()).then(|| text.into())
+}
+
+#[derive(PartialEq)]
+enum Word {
+    /// Letters only, in lower case.
+    Plain(String),
+    /// A number, identifier, address or symbol, in which every character counts.
+    Exact(String),
+}
+
+fn is_punctuation(character: char) -> bool {
+    character.is_ascii_punctuation() && !"<>=%$+".contains(character)
+        || "“”‘’«»–—…•·。，、：；！？（）".contains(character)
+}
+
+fn words(text: &str) -> Vec<Word> {
+    let mut words = Vec::new();
+    for chunk in text.split_whitespace() {
+        let bare = chunk.trim_matches(is_punctuation);
+        let is_abbreviation = || bare.split('.').all(|part| part.len() == 1);
+        let has_digit = bare.contains(|c: char| c.is_ascii_digit());
+        if has_digit {
+            let lead = &chunk[..chunk.len() - chunk.trim_start_matches(is_punctuation).len()];
+            let sign = &lead[lead.trim_end_matches(['-', '.']).len()..];
+            words.push(Word::Exact(format!("{sign}{}", bare.to_lowercase())));
+        } else if bare.contains(['_', '/', '@']) || bare.contains('.') && !is_abbreviation() {
+            words.push(Word::Exact(bare.to_lowercase()));
+        } else {
+            let joined = bare.replace(['\'', '’'], "").to_lowercase();
+            let parts = joined.split(is_punctuation).filter(|part| !part.is_empty());
+            words.extend(parts.map(|part| match part.chars().all(|c| c.is_ascii_alphabetic()) {
+                true => Word::Plain(part.to_owned()),
+                false => Word::Exact(part.to_owned()),
+            }));
+        }
+    }
+    words
+}
+
+fn say_the_same(mut old: &[Word], mut new: &[Word]) -> bool {
+    use Word::Plain;
+    let is_split = |whole: &str, first: &str, second: &str| {
+        whole.strip_prefix(first) == Some(second) && !NEGATIONS.contains(&first)
+    };
+    loop {
+        (old, new) = match (old, new) {
+            ([], []) => return true,
+            ([a, old @ ..], [b, new @ ..]) if a == b => (old, new),
+            ([Plain(a), Plain(b), old @ ..], [Plain(whole), new @ ..])
+            | ([Plain(whole), old @ ..], [Plain(a), Plain(b), new @ ..])
+                if is_split(whole, a, b) =>
+            {
+                (old, new)
+            }
+            ([Plain(a), old @ ..], [Plain(b), new @ ..]) if is_typo(a, b) => (old, new),
+            _ => return false,
+        };
+    }
+}
+
+/// One slip that keeps the first letter. In a short word, another letter makes another word.
+fn is_typo(old: &str, new: &str) -> bool {
+    let (shorter, longer) = (old.len().min(new.len()), old.len().max(new.len()));
+    if longer > 40 || old[..1] != new[..1] || [old, new].iter().any(|w| NEGATIONS.contains(w)) {
+        return false;
+    }
+    let is_article = matches!((old, new), ("a", "an") | ("an", "a"));
+    let swaps_letters = || shorter == longer && strsim::levenshtein(old, new) == 2;
+    let long_enough = if shorter == longer { 6 } else { 4 };
+    is_article || strsim::osa_distance(old, new) == 1 && (shorter >= long_enough || swaps_letters())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whitespace_at_the_ends_of_lines_is_no_edit() {
+        assert_eq!(edit("One.\n\nTwo.", "\n    One.\r\n    \r\n    Two.\n  "), None);
+    }
+
+    #[test]
+    fn slips_are_touch_ups() {
+        for (old, new) in [
+            ("Retreive teh file", "Retrieve the file."),
+            ("list all FILES", "List all files."),
+            ("The file name, e.g. a", "The filename (e.g., a)"),
+            ("Dont seperate them", "Don't separate them"),
+            ("Uses `limit`  here", "Uses **limit** here"),
+            ("a error", "an error"),
+        ] {
+            assert_eq!(edit(old, new), Some(Edit::TouchedUp), "{old:?} to {new:?}");
+        }
+    }
+
+    #[test]
+    fn small_edits_that_change_the_meaning_are_rewordings() {
+        for (old, new) in [
+            ("At most 10", "At most 100"),
+            ("Waits 1.5 s", "Waits 15 s"),
+            ("Offset 1", "Offset -1"),
+            ("It is now deleted", "It is not deleted"),
+            ("You can undo it", "You can't undo it"),
+            ("Encrypts the file", "Decrypts the file"),
+            ("Runs sync", "Runs async"),
+            ("Pass user_id", "Pass user_ids"),
+            ("Posts to example.com", "Posts to exampel.com"),
+            ("size < limit", "size > limit"),
+            ("Reads a file", "Reads a file\u{200b}"),
+            ("读取文件", "读取邮件"),
+        ] {
+            assert_eq!(edit(old, new), Some(Edit::Reworded), "{old:?} to {new:?}");
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Equality that overlooks what carries no meaning: order, and whitespace around text.
+
+use serde_json::{Map, Value};
+
+use super::prose::same_text;
+use super::schemas::keywords::{self, Holds};
+
+/// Equal as JSON, with `1` equal to `1.0`.
+pub(super) fn same_value(old: &Value, new: &Value) -> bool {
+    old == new || canonical(old) == canonical(new)
+}
+
+/// A text that equal values share, to sort or hash them by.
+pub(super) fn canonical(value: &Value) -> String {
+    match value {
+        Value::Number(number) => {
+            let text = number.to_string();
+            match text.contains('.') && !text.contains(['e', 'E']) {
+                true => text.trim_end_matches('0').trim_end_matches('.').to_owned(),
+                false => text,
+            }
+        }
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(canonical).collect::<Vec<_>>().join(","))
+        }
+        Value::Object(members) => {
+            let members = members.iter().map(|(key, item)| format!("{key:?}:{}", canonical(item)));
+            format!("{{{}}}", members.collect::<Vec<_>>().join(","))
+        }
+        _ => value.to_string(),
+    }
+}
+
+/// Equal, where a string may differ in whitespace at the ends of its lines.
+pub(super) fn same_note(old: &Value, new: &Value) -> bool {
+    match (old, new) {
+        (Value::String(old), Value::String(new)) => same_text(old, new),
+        _ => same_value(old, new),
+    }
+}
+
+/// Whether two schemas are written alike, notes included.
+pub(super) fn same_schema(old: &Value, new: &Value) -> bool {
+    alike(old, new, &|_| true)
+}
+
+/// Whether two schemas are written alike, apart from their notes.
+pub(super) fn same_constraints(old: &Value, new: &Value) -> bool {
+    alike(old, new, &|(keyword, value)| !keywords::is_note(keyword, value))
+}
+
+type Counts<'f> = &'f dyn Fn(&(&String, &Value)) -> bool;
+
+fn alike(old: &Value, new: &Value, counts: Counts) -> bool {
+    let (Value::Object(old), Value::Object(new)) = (old, new) else { return old == new };
+    let mut new = new.iter().filter(counts);
+    old.iter().filter(counts).all(|(keyword, old)| {
+        new.next()
+            .is_some_and(|(key, new)| key == keyword && same_keyword(keyword, old, new, counts))
+    }) && new.next().is_none()
+}
+
+fn same_keyword(keyword: &str, old: &Value, new: &Value, counts: Counts) -> bool {
+    match (keywords::holds(keyword), old, new) {
+        (Holds::Schemas, Value::Array(old), Value::Array(new)) => {
+            old.len() == new.len() && old.iter().zip(new).all(|(old, new)| alike(old, new, counts))
+        }
+        (Holds::Schemas, ..) => alike(old, new, counts),
+        (Holds::NamedSchemas, Value::Object(old), Value::Object(new)) => {
+            same_members(old, new, counts)
+        }
+        (Holds::Set, Value::Array(old), Value::Array(new)) => {
+            old == new || sorted(old) == sorted(new)
+        }
+        (Holds::Text, ..) => same_note(old, new),
+        _ => same_value(old, new),
+    }
+}
+
+fn same_members(old: &Map<String, Value>, new: &Map<String, Value>, counts: Counts) -> bool {
+    old.len() == new.len()
+        && old.iter().zip(new).all(|(old, new)| old.0 == new.0 && alike(old.1, new.1, counts))
+}
+
+fn sorted(values: &[Value]) -> Vec<String> {
+    let mut texts: Vec<String> = values.iter().map(canonical).collect();
+    texts.sort_unstable();
+    texts
+}

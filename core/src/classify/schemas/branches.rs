@@ -1,0 +1,89 @@
+//! Pairs the branches of two unions.
+
+use serde_json::Value;
+
+use super::node::Node;
+use super::outline::Outline;
+use super::place::unwrap_all;
+use super::sides::Sides;
+use super::solver::Solver;
+use super::types::Types;
+use crate::classify::sameness::canonical;
+use crate::classify::similarity::{Candidate, Words, clear_matches, clue};
+
+pub(super) struct BranchPair<'a> {
+    pub(super) branches: Sides<Node<'a>>,
+    /// Both carry the same discriminator, so a value of one can only be meant for the other.
+    pub(super) tagged: bool,
+}
+
+pub(super) fn pair<'a>(
+    solver: &mut Solver<'a>,
+    unions: Sides<&[Node<'a>]>,
+    kind: Types,
+) -> Vec<BranchPair<'a>> {
+    let profiles: Sides<Vec<Profile>> = Sides::from_fn(|side| {
+        unions[side].iter().map(|branch| Profile::new(solver, branch, kind)).collect()
+    });
+    let pair = |(old, new): (usize, usize)| BranchPair {
+        branches: Sides { old: unions.old[old].clone(), new: unions.new[new].clone() },
+        tagged: profiles.old[old].shares_tags(&profiles.new[new]),
+    };
+    clear_matches(&profiles.old, &profiles.new).into_iter().map(pair).collect()
+}
+
+struct Profile {
+    /// Its constant members with their values, such as `kind: "circle"`.
+    tags: Option<u64>,
+    /// The names and types of its members, or the types of its items.
+    features: Words,
+}
+
+impl Profile {
+    fn new<'a>(solver: &mut Solver<'a>, branch: &Node<'a>, kind: Types) -> Self {
+        let mut outline = Outline::new(solver, &branch.clone().into(), kind);
+        outline.dissolve_choice(solver);
+        let (mut tags, mut features) = (String::new(), Vec::new());
+        for (name, member) in outline.members() {
+            let types = solver.types_of(&member.nodes[0]);
+            features.extend([name.to_owned(), format!("{name}: {types:?}")]);
+            let nodes = unwrap_all(solver, member.nodes);
+            let mut constants = nodes.iter().filter_map(|node| constant(node.schema));
+            if let (Some(value), None) = (constants.next(), constants.next()) {
+                tags += &format!("{name:?}={}", canonical(value));
+            }
+        }
+        for item in outline.item(0).nodes {
+            features.push(format!("[{:?}]", solver.types_of(&item)));
+        }
+        let tags = (!tags.is_empty()).then(|| clue(&tags));
+        Self { tags, features: Words::of(features.iter().map(String::as_str)) }
+    }
+
+    fn shares_tags(&self, other: &Self) -> bool {
+        self.tags.is_some() && self.tags == other.tags
+    }
+}
+
+fn constant(schema: &Value) -> Option<&Value> {
+    match schema["enum"].as_array().map(Vec::as_slice) {
+        Some([only]) => Some(only),
+        _ => schema.get("const"),
+    }
+}
+
+impl Candidate for Profile {
+    fn clues(&self) -> impl Iterator<Item = u64> {
+        self.tags.into_iter().chain(self.features.clues())
+    }
+
+    fn score(&self, new: &Self) -> Option<f32> {
+        let overlap = self.features.overlap(&new.features).unwrap_or(0.0);
+        let needed = if self.tags == new.tags { 0.3 } else { 0.8 };
+        if self.shares_tags(new) {
+            Some(2.0 + overlap)
+        } else {
+            Some(overlap).filter(|it| *it >= needed)
+        }
+    }
+}

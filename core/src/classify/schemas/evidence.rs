@@ -1,0 +1,224 @@
+//! Grows a value found at one spot into a whole call or result, and has a validator confirm it.
+
+use serde_json::Value;
+
+use super::alignment::{ROOT, SpotId, Step};
+use super::assumptions::wherever;
+use super::comparison::Comparison;
+use super::place::Place;
+use super::sides::{Side, Sides};
+use super::types::Types;
+use crate::classify::wording::{code, field_of, pointer_to};
+use crate::schema::{Reading, Refusal, Search, Term, Validator};
+use crate::{Direction, Witness};
+
+const SUGGESTIONS_TRIED: usize = 4;
+
+/// A suspected gap: values at a spot that `source` allows and the other side should refuse.
+pub(super) struct Lead<'n> {
+    pub(super) id: SpotId,
+    pub(super) source: Side,
+    pub(super) values: Term,
+    pub(super) sample: Value,
+    /// The member of the sample that is at fault, present or not.
+    pub(super) member: Option<&'n str>,
+}
+
+/// A confirmed gap. It has a witness when it runs in the direction that breaks.
+#[derive(Default)]
+pub(super) struct Gap {
+    pub(super) witness: Option<Witness>,
+    /// The field at which the validator refuses the witness.
+    pub(super) refused_field: String,
+}
+
+impl Comparison<'_> {
+    /// The gap that `values` make at a spot, if there are any and they matter at the root.
+    pub(super) fn gap(&mut self, id: SpotId, source: Side, values: Term) -> Option<Gap> {
+        let suggestions: Vec<&Value> = self.spots[id].places[source].suggestions().collect();
+        let sample = self.suggested_sample(id, source, values, &suggestions)?;
+        self.confirm(Lead { id, source, values, sample, member: None })
+    }
+
+    pub(super) fn sample(&mut self, id: SpotId, source: Side, values: Term) -> Option<Value> {
+        match self.solver.find(values) {
+            Search::Found(value) => Some(value),
+            Search::Empty => None,
+            Search::Unknown(reason) => self.give_up(id, source, reason),
+        }
+    }
+
+    /// One of `values`: the author's own default or example, where one serves.
+    pub(super) fn suggested_sample(
+        &mut self,
+        id: SpotId,
+        source: Side,
+        values: Term,
+        suggestions: &[&Value],
+    ) -> Option<Value> {
+        let found = self.sample(id, source, values)?;
+        let mut suggestions = suggestions.iter().take(SUGGESTIONS_TRIED);
+        let suggested = suggestions.find(|value| self.solver.allows(values, value));
+        Some(suggested.map_or(found, |value| (*value).clone()))
+    }
+
+    fn give_up<T>(&mut self, id: SpotId, source: Side, reason: String) -> Option<T> {
+        if source == self.role.sender() {
+            self.ledger.undecided.push((id, reason));
+        }
+        None
+    }
+
+    pub(super) fn confirm(&mut self, lead: Lead) -> Option<Gap> {
+        let Lead { id, source, .. } = lead;
+        if !self.spots[id].decisive && !self.is_refused_everywhere(&lead) {
+            return None;
+        }
+        if source != self.role.sender() {
+            return Some(Gap::default());
+        }
+        let grown = self.grow(id, source, lead.sample.clone());
+        let (whole, pointer) = grown.map_or((None, String::new()), |(it, at)| (Some(it), at));
+        if let Some(gap) = whole.and_then(|whole| self.validated(whole, &pointer, lead.member)) {
+            return Some(gap);
+        }
+        let terms = [self.refused_values(ROOT, source), self.reaching(&lead)];
+        let goal = self.solver.all(terms);
+        let whole = self.sample(id, source, goal)?;
+        self.validated(whole, &pointer, lead.member).or_else(|| {
+            self.give_up(
+                id,
+                source,
+                "the validator did not confirm the value that was found".into(),
+            )
+        })
+    }
+
+    /// Under a condition or in an untagged union, another subschema may take what this one refuses.
+    fn is_refused_everywhere(&mut self, lead: &Lead) -> bool {
+        let (own, reaching) = (self.values(ROOT, lead.source), self.reaching(lead));
+        let other = self.spots[ROOT].places[lead.source.other()].term;
+        matches!(self.solver.find_in_all([own, reaching]), Search::Found(_))
+            && self.solver.find_in_all([own, reaching, other]) == Search::Empty
+    }
+
+    /// The whole values that hold one of the lead's values at its spot.
+    fn reaching(&mut self, lead: &Lead) -> Term {
+        let (mut id, mut values) = (lead.id, lead.values);
+        while let Some((parent, step)) = self.spots[id].parent {
+            let (branch, others) =
+                (self.spots[id].places[lead.source].term, self.solver.not(values));
+            let nowhere = wherever(&mut self.solver, &self.spots[parent], step, branch, others);
+            (id, values) = (parent, self.solver.not(nowhere));
+        }
+        values
+    }
+
+    /// Puts `value` into plain containers, up to the root. Also gives its pointer there.
+    fn grow(&mut self, mut id: SpotId, source: Side, mut value: Value) -> Option<(Value, String)> {
+        let mut pointer = String::new();
+        while let Some((parent, step)) = self.spots[id].parent {
+            id = parent;
+            let name = match step {
+                Step::Branch(_) => continue,
+                Step::Member(name) => name.to_owned(),
+                Step::OtherMembers => self.spots[id].members.as_ref()?.fresh_name(),
+                Step::Item(index) | Step::ItemsFrom(index) => {
+                    let mut array = self.container(id, source, Types::ARRAY)?;
+                    let items = array.as_array_mut().filter(|items| items.len() >= index)?;
+                    items.splice(index..items.len().min(index + 1), [value]);
+                    (value, pointer) = (array, format!("/{index}{pointer}"));
+                    continue;
+                }
+            };
+            let mut object = self.container(id, source, Types::OBJECT)?;
+            pointer = pointer_to("", &name) + &pointer;
+            object.as_object_mut()?.insert(name, value);
+            value = object;
+        }
+        Some((value, pointer))
+    }
+
+    /// A small container for a spot. It suits both sides where it can, so that a witness built in
+    /// it fails for one reason only.
+    pub(super) fn container(&mut self, id: SpotId, source: Side, kind: Types) -> Option<Value> {
+        if let Some(known) = self.containers.get(&(id, source, kind)) {
+            return known.clone();
+        }
+        let terms = [self.values(id, source), self.solver.of_types(kind)];
+        let own = self.solver.all(terms);
+        let shared = self.solver.all([own, self.spots[id].places[source.other()].term]);
+        let found = match self.solver.find(shared) {
+            Search::Found(value) => Some((shared, value)),
+            _ => self.sample(id, source, own).map(|value| (own, value)),
+        };
+        let container = found.map(|(goal, value)| self.with_suggestions(id, source, goal, value));
+        self.containers.insert((id, source, kind), container.clone());
+        container
+    }
+
+    fn with_suggestions(&mut self, id: SpotId, source: Side, goal: Term, plain: Value) -> Value {
+        let (Some(members), Value::Object(object)) = (&self.spots[id].members, &plain) else {
+            return plain;
+        };
+        let mut natural = object.clone();
+        for (name, value) in &mut natural {
+            let Some(member) = members.rosters[source].members.get(name.as_str()) else { continue };
+            let place = Place::new(&mut self.solver, member.clone());
+            let mut suggestions = place.suggestions().take(SUGGESTIONS_TRIED);
+            if let Some(suggested) = suggestions.find(|it| self.solver.allows(place.term, it)) {
+                value.clone_from(suggested);
+            }
+        }
+        let natural = Value::Object(natural);
+        if natural != plain && self.solver.allows(goal, &natural) { natural } else { plain }
+    }
+
+    fn validated(&mut self, value: Value, pointer: &str, member: Option<&str>) -> Option<Gap> {
+        let (source, schemas) = (self.role.sender(), self.schemas);
+        let validators = self.validators.get_or_insert_with(|| {
+            Sides::from_fn(|side| Validator::new(schemas[side], Reading::Tool))
+        });
+        let (own, other) =
+            (validators[source].as_ref().ok()?, validators[source.other()].as_ref().ok()?);
+        if !own.accepts(&value)? || other.accepts(&value)? {
+            return None;
+        }
+        let refusals = other.refusals(&value);
+        let refusal = refusals.iter().rev().max_by_key(|it| relevance(it, pointer, member));
+        let refused_field =
+            refusal.map(|it| readable(&value, &it.instance_pointer)).unwrap_or_default();
+        let message = refusal.map_or("the schema refuses it", |it| &it.message);
+        let error = match refused_field.as_str() {
+            "" => message.to_owned(),
+            field => format!("{}: {message}", code(field)),
+        };
+        let kind = self.role.witness_kind();
+        let witness = Witness { kind, value, error, direction: Direction::Backward };
+        Some(Gap { witness: Some(witness), refused_field })
+    }
+}
+
+/// How well a refusal tells the reason of the finding at `pointer`.
+fn relevance(refusal: &Refusal, pointer: &str, member: Option<&str>) -> (bool, bool, usize) {
+    let at = refusal.instance_pointer.as_str();
+    let names_member = member.is_some_and(|name| {
+        at == pointer_to(pointer, name)
+            || at == pointer && refusal.message.contains(&format!("{name:?}"))
+    });
+    let shared = at.split('/').zip(pointer.split('/')).take_while(|(a, b)| a == b).count();
+    (names_member, at == pointer, shared)
+}
+
+/// A pointer into `value`, as a path such as `filters[].from`.
+fn readable(mut value: &Value, pointer: &str) -> String {
+    let mut field = String::new();
+    for step in pointer.split('/').skip(1) {
+        let name = step.replace("~1", "/").replace("~0", "~");
+        (field, value) = match (value, name.parse::<usize>()) {
+            (Value::Array(_), Ok(index)) => (field + "[]", &value[index]),
+            _ => (field_of(&field, &name), &value[&name]),
+        };
+    }
+    field
+}

@@ -1,0 +1,207 @@
+//! The members of an object on both sides: which stayed, went, came or changed name.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashSet;
+use serde_json::Value;
+
+use super::node::Node;
+use super::outline::Outline;
+use super::place::{Declaration, Place, unwrap_all};
+use super::sides::{Side, Sides};
+use super::solver::Solver;
+use super::types::Types;
+use crate::classify::similarity::{Candidate, Name, Words, clear_matches, clue};
+use crate::schema::Term;
+
+/// What one side says of an object's members.
+pub(super) struct Roster<'a> {
+    pub(super) members: BTreeMap<&'a str, Declaration<'a>>,
+    pub(super) required: BTreeSet<&'a str>,
+    /// The names declared anywhere at this place, in a union's branches too.
+    pub(super) declared: FxHashSet<&'a str>,
+    /// The names that the schema only mentions, as in `required` or `if`.
+    mentioned: FxHashSet<&'a str>,
+    /// The schemas for members of other names.
+    pub(super) others: Declaration<'a>,
+    /// Whether some of the other names have rules of their own.
+    pub(super) has_name_rules: bool,
+    /// A nested object that lists no properties is a map, where any name may be in use.
+    pub(super) is_map: bool,
+}
+
+impl<'a> Roster<'a> {
+    /// `around` is the roster of the object whose union this one is a branch of.
+    pub(super) fn new(
+        solver: &Solver<'a>,
+        outline: &Outline<'a>,
+        around: Option<&Self>,
+        is_root: bool,
+    ) -> Self {
+        let members = outline.members();
+        let branches = unwrap_all(solver, outline.choice.clone());
+        let nodes = || outline.parts.iter().chain(&outline.conditional).chain(&branches);
+        let mut declared: FxHashSet<&str> = nodes().flat_map(Node::declared_names).collect();
+        declared.extend(around.iter().flat_map(|it| it.members.keys()));
+        let tests = nodes().flat_map(|it| [it.child("if"), it.child("not")]).flatten().collect();
+        let tests = unwrap_all(solver, tests);
+        let mentioned = nodes().chain(&tests).flat_map(mentioned_names);
+        let mentioned = mentioned.chain(tests.iter().flat_map(Node::declared_names)).collect();
+        let has = |keyword| outline.parts.iter().any(|it| it.schema.get(keyword).is_some());
+        let others = outline.parts.iter().filter_map(|part| {
+            part.child("additionalProperties").or_else(|| part.child("unevaluatedProperties"))
+        });
+        Self {
+            required: outline.parts.iter().flat_map(Node::required_names).collect(),
+            others: Declaration { nodes: others.collect(), conditional: false },
+            has_name_rules: has("patternProperties") || has("propertyNames"),
+            is_map: !is_root && declared.is_empty(),
+            members,
+            declared,
+            mentioned,
+        }
+    }
+
+    /// Whether a value written for this side may have a member of this name.
+    pub(super) fn may_use(&self, name: &str) -> bool {
+        self.is_map || self.declared.contains(name) || self.mentioned.contains(name)
+    }
+
+    pub(super) fn is_closed(&self) -> bool {
+        self.others.nodes.iter().any(|node| node.schema == false)
+    }
+}
+
+fn mentioned_names<'a>(node: &Node<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    let schema = node.schema;
+    let dependencies = ["dependentRequired", "dependentSchemas", "dependencies"]
+        .into_iter()
+        .filter_map(move |keyword| schema.get(keyword)?.as_object())
+        .flatten()
+        .flat_map(|(name, needs)| {
+            let needs = needs.as_array().into_iter().flatten().filter_map(Value::as_str);
+            needs.chain([name.as_str()])
+        });
+    node.required_names().chain(dependencies)
+}
+
+/// A member that only one side declares.
+pub(super) struct Stray<'a> {
+    pub(super) name: &'a str,
+    pub(super) place: Place<'a>,
+    pub(super) required: bool,
+}
+
+pub(super) struct Members<'a> {
+    pub(super) rosters: Sides<Roster<'a>>,
+    pub(super) strays: Sides<Vec<Stray<'a>>>,
+}
+
+impl<'a> Members<'a> {
+    pub(super) fn new(solver: &mut Solver<'a>, rosters: Sides<Roster<'a>>) -> Self {
+        let strays = Sides::from_fn(|side| {
+            let (own, other) = (&rosters[side], &rosters[side.other()]);
+            let strays = own.members.iter().filter(|(name, _)| !other.declared.contains(*name));
+            let stray = |(name, declaration): (&&'a str, &Declaration<'a>)| Stray {
+                name,
+                place: Place::new(solver, declaration.clone()),
+                required: own.required.contains(name),
+            };
+            strays.map(stray).collect()
+        });
+        Self { rosters, strays }
+    }
+
+    /// The names that either side declares.
+    pub(super) fn names(&self) -> Vec<&'a str> {
+        let names = self.rosters.old.declared.union(&self.rosters.new.declared);
+        names.copied().collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// A name that neither side declares.
+    pub(super) fn fresh_name(&self) -> String {
+        let mut name = "extra".to_owned();
+        while !self.rosters.both(|roster| !roster.declared.contains(name.as_str())) {
+            name.push('_');
+        }
+        name
+    }
+
+    /// The names that only the other side of `side` requires.
+    pub(super) fn required_beyond(&self, side: Side) -> Vec<&'a str> {
+        self.rosters[side.other()]
+            .required
+            .difference(&self.rosters[side].required)
+            .copied()
+            .collect()
+    }
+
+    /// Of those, the names that are not strays: a stray's duty is told with its coming or going.
+    pub(super) fn duties_beyond(&self, side: Side) -> Vec<&'a str> {
+        let (own, other) = (&self.rosters[side], &self.rosters[side.other()]);
+        let is_stray = |name: &str| own.declared.contains(name) != other.declared.contains(name);
+        self.required_beyond(side).into_iter().filter(|name| !is_stray(name)).collect()
+    }
+
+    /// Indices into the old and the new strays.
+    pub(super) fn renames(&self) -> Vec<(usize, usize)> {
+        if !self.strays.both(|strays| !strays.is_empty()) {
+            return Vec::new();
+        }
+        let profiles: Sides<Vec<Profile>> =
+            Sides::from_fn(|side| self.strays[side].iter().map(Profile::new).collect());
+        clear_matches(&profiles.old, &profiles.new)
+    }
+}
+
+struct Profile {
+    name: Name,
+    description: Words,
+    term: Term,
+    types: Types,
+    required: bool,
+    /// It lists values or members, so an equal schema is unlikely to be chance.
+    distinctive: bool,
+}
+
+impl Profile {
+    fn new(stray: &Stray) -> Self {
+        let description = stray.place.values_of("description").find_map(Value::as_str);
+        Self {
+            name: Name::new(stray.name),
+            description: Words::of_text(description.unwrap_or_default()),
+            term: stray.place.term,
+            types: stray.place.types - Types::of(&Value::Null),
+            required: stray.required,
+            distinctive: ["enum", "properties", "pattern"].iter().any(|it| stray.place.has(it)),
+        }
+    }
+}
+
+impl Candidate for Profile {
+    fn clues(&self) -> impl Iterator<Item = u64> {
+        let description = self.description.clues().fold(0, u64::wrapping_add);
+        [clue(&self.name.letters), description]
+            .into_iter()
+            .chain(self.name.words.clues())
+            .chain(self.description.clues())
+    }
+
+    fn score(&self, new: &Self) -> Option<f32> {
+        let name = self.name.likeness(&new.name);
+        if name == 1.0 {
+            return Some(4.0);
+        }
+        let description = self.description.overlap(&new.description);
+        let same_schema = self.term == new.term;
+        let same_duty = self.required == new.required;
+        let said_alike = |least: f32| description.is_none_or(|overlap| overlap >= least);
+        let likely = description.is_some_and(|overlap| overlap >= 0.6)
+            || name >= 0.8 && said_alike(0.2)
+            || same_schema && same_duty && said_alike(if self.required { 0.1 } else { 0.34 })
+            || same_schema && self.distinctive;
+        let bonus = |holds: bool| if holds { 0.25 } else { 0.0 };
+        let score = name + description.unwrap_or(0.0) + bonus(same_schema) + bonus(same_duty);
+        (likely && self.types.meets(new.types)).then_some(score + 0.25)
+    }
+}

@@ -1,0 +1,237 @@
+//! The rules for what a schema says without constraining: descriptions, defaults, deprecation
+//! and metadata. Each is compared where it applies, through `$ref` and wrappers.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::Role;
+use super::alignment::{ROOT, SpotId};
+use super::comparison::Comparison;
+use super::keywords::{is_note, subschemas};
+use super::node::Node;
+use super::place::Place;
+use super::sides::Sides;
+use crate::classify::prose::description_finding;
+use crate::classify::sameness::{canonical, same_note, same_value};
+use crate::classify::wording::{brief, code, field_of, list, pointer_to, verb};
+use crate::{Finding, Rule};
+
+pub(super) fn compare(comparison: &mut Comparison) {
+    if comparison.ledger.has_rule(Rule::SchemaEmptied) {
+        return;
+    }
+    let mut metadata: Vec<(SpotId, Finding, String)> = Vec::new();
+    for (id, spot) in comparison.spots.iter().enumerate().filter(|(_, spot)| !spot.is_branch()) {
+        let notes = Notes::new(comparison, &spot.field, Sides::from_fn(|side| &spot.places[side]));
+        let findings = [notes.description(), notes.default_value(), notes.deprecation()];
+        metadata.extend(notes.metadata().map(|(finding, keyword)| (id, finding, keyword)));
+        findings.into_iter().flatten().for_each(|finding| comparison.ledger.add(id, finding));
+    }
+    tell_metadata(comparison, metadata);
+    if !comparison
+        .ledger
+        .has(|it| !matches!(it.rule, Rule::SchemaRespelled | Rule::MetadataChanged))
+    {
+        compare_unaligned(comparison);
+    }
+}
+
+/// The description and default of a renamed parameter. Its title follows its name, and is no news.
+pub(super) fn compare_renamed(comparison: &mut Comparison, id: SpotId, from: usize, to: usize) {
+    let spot = &comparison.spots[id];
+    let Some(members) = &spot.members else { return };
+    let (old, new) = (&members.strays.old[from], &members.strays.new[to]);
+    let field = field_of(&spot.field, old.name);
+    let notes = Notes::new(comparison, &field, Sides { old: &old.place, new: &new.place });
+    let findings = [notes.description(), notes.default_value(), notes.deprecation()];
+    findings.into_iter().flatten().for_each(|finding| comparison.ledger.add(id, finding));
+}
+
+/// A generator that starts to write titles writes them everywhere, which is one cause.
+fn tell_metadata(comparison: &mut Comparison, mut changes: Vec<(SpotId, Finding, String)>) {
+    if changes.len() <= 1 {
+        return changes.pop().into_iter().for_each(|(id, it, _)| comparison.ledger.add(id, it));
+    }
+    let keywords: BTreeSet<String> = changes.iter().map(|(.., keyword)| code(keyword)).collect();
+    let mut subjects: Vec<String> =
+        changes.iter().map(|(_, it, _)| comparison.subject(&it.field)).collect();
+    subjects.dedup();
+    let predicate = format!("has other metadata: {}", list(keywords, "and"));
+    let finding = comparison.role.finding(Rule::MetadataChanged, &predicate);
+    comparison
+        .ledger
+        .add(ROOT, finding.with_detail(format!("It changed on {}.", list(subjects, "and"))));
+}
+
+/// The model also reads the texts that no field owns, such as those under `not` or in unused `$defs`.
+fn compare_unaligned(comparison: &mut Comparison) {
+    let Comparison { role, schemas, ledger, .. } = comparison;
+    let only = |keyword| {
+        let all = Sides::from_fn(|side| every_note(schemas[side], keyword));
+        Sides::from_fn(|side| {
+            all[side].iter().find(|(key, _)| !all[side.other()].contains_key(*key)).map(|it| *it.1)
+        })
+    };
+    let whole = role.finding(Rule::MetadataChanged, "has other notes");
+    let subject = format!("a description in the {}", role.noun());
+    if let Sides { old: Some(Value::String(old)), new: Some(Value::String(new)) } =
+        only("description")
+        && let Some(finding) = description_finding(&subject, old, new)
+    {
+        ledger.add(ROOT, finding.at(whole.pointer.clone(), whole.new_pointer.clone()));
+    }
+    if let Sides { old: Some(old), new: Some(new) } = only("default") {
+        let finding = role.finding(Rule::DefaultValueChanged, "has another default");
+        ledger.add(ROOT, finding.with_values(Some(old.clone()), Some(new.clone())));
+    }
+    if !ledger.explains(ROOT) {
+        ledger.add(ROOT, whole);
+    }
+}
+
+fn every_note<'v>(schema: &'v Value, keyword: &str) -> BTreeMap<String, &'v Value> {
+    let mut notes = BTreeMap::new();
+    let mut waiting = vec![schema];
+    while let Some(schema) = waiting.pop() {
+        notes.extend(schema.get(keyword).map(|value| (identity(value), value)));
+        waiting.extend(subschemas(schema));
+    }
+    notes
+}
+
+/// A key that notes share when they differ only in whitespace at the ends of lines.
+fn identity(note: &Value) -> String {
+    match note {
+        Value::String(text) => text.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n"),
+        _ => canonical(note),
+    }
+}
+
+type Note<'p, 'a> = (&'p Node<'a>, &'a Value);
+
+struct Notes<'p, 'a> {
+    role: Role,
+    field: &'p str,
+    subject: String,
+    places: Sides<&'p Place<'a>>,
+}
+
+impl<'p, 'a> Notes<'p, 'a> {
+    fn new(comparison: &Comparison, field: &'p str, places: Sides<&'p Place<'a>>) -> Self {
+        Self { role: comparison.role, field, subject: comparison.subject(field), places }
+    }
+
+    fn written(&self, keyword: &str) -> Sides<Vec<Note<'p, 'a>>> {
+        Sides::from_fn(|side| {
+            let notes =
+                self.places[side].nodes.iter().filter_map(|it| Some((it, it.schema.get(keyword)?)));
+            notes.filter(|(_, value)| is_note(keyword, value)).collect()
+        })
+    }
+
+    /// The first note that only the old side has, and the first that only the new side has.
+    fn change(&self, keyword: &str) -> Option<Sides<Option<Note<'p, 'a>>>> {
+        let written = self.written(keyword);
+        let (old, new) = (&written.old, &written.new);
+        if old.len() == new.len() && old.iter().zip(new).all(|(a, b)| same_note(a.1, b.1)) {
+            return None;
+        }
+        let only = Sides::from_fn(|side| {
+            let others: BTreeSet<String> =
+                written[side.other()].iter().map(|it| identity(it.1)).collect();
+            written[side].iter().copied().find(|(_, value)| !others.contains(&identity(value)))
+        });
+        // A note that came or went with its branch of a union is part of that change.
+        let with_its_branch = |note: Note| {
+            self.places.old.branch_count() != self.places.new.branch_count()
+                && (note.0.pointer.contains("Of/") || written.both(|notes| !notes.is_empty()))
+        };
+        match (only.old, only.new) {
+            (None, None) => None,
+            (Some(note), None) | (None, Some(note)) if with_its_branch(note) => None,
+            _ => Some(only),
+        }
+    }
+
+    fn placed(&self, finding: Finding, keyword: &str, notes: &Sides<Option<Note>>) -> Finding {
+        let pointer = |note: Option<Note>| {
+            note.map(|(node, _)| {
+                format!("/{}{}", self.role.key(), pointer_to(&node.pointer, keyword))
+            })
+        };
+        finding.on_field(self.field).at(pointer(notes.old), pointer(notes.new))
+    }
+
+    fn valued(
+        &self,
+        rule: Rule,
+        summary: String,
+        keyword: &str,
+        notes: &Sides<Option<Note>>,
+    ) -> Finding {
+        let values = Sides::from_fn(|side| notes[side].map(|(_, value)| value.clone()));
+        self.placed(Finding::new(rule, summary).with_values(values.old, values.new), keyword, notes)
+    }
+
+    fn description(&self) -> Option<Finding> {
+        let notes = self.change("description")?;
+        let texts =
+            Sides::from_fn(|side| notes[side].and_then(|it| it.1.as_str()).unwrap_or_default());
+        let subject = format!("the description of {}", self.subject);
+        let mut finding = description_finding(&subject, texts.old, texts.new)?;
+        // Inlining a `$ref` drops its target's description, which the field's own had overruled.
+        let outermost = Sides::from_fn(|side| self.places[side].values_of("description").next());
+        if notes.new.is_none()
+            && outermost.old.zip(outermost.new).is_some_and(|(a, b)| same_note(a, b))
+        {
+            let summary = format!("a second description of {} was removed", self.subject);
+            finding =
+                Finding::new(Rule::DescriptionUpdated, summary).with_values(finding.before, None);
+        }
+        Some(self.placed(finding, "description", &notes))
+    }
+
+    fn default_value(&self) -> Option<Finding> {
+        let written = self.written("default");
+        let notes = Sides::from_fn(|side| written[side].first().copied());
+        let predicate = match (notes.old, notes.new) {
+            (Some((_, old)), Some((_, new))) if same_value(old, new) => return None,
+            (Some((_, old)), Some((_, new))) => {
+                format!("now defaults to {}, not {}", brief(new), brief(old))
+            }
+            (Some((_, old)), None) => format!("no longer defaults to {}", brief(old)),
+            (None, new) => format!("now defaults to {}", brief(new?.1)),
+        };
+        let summary = format!("{} {predicate}", self.subject);
+        Some(self.valued(Rule::DefaultValueChanged, summary, "default", &notes))
+    }
+
+    fn deprecation(&self) -> Option<Finding> {
+        let written = self.written("deprecated");
+        let marks = Sides::from_fn(|side| written[side].iter().copied().find(|it| it.1 == true));
+        let (rule, predicate) = match (marks.old, marks.new) {
+            (None, Some(_)) => (Rule::Deprecated, "is now deprecated"),
+            (Some(_), None) => (Rule::MetadataChanged, "is no longer deprecated"),
+            _ => return None,
+        };
+        Some(self.valued(rule, format!("{} {predicate}", self.subject), "deprecated", &marks))
+    }
+
+    /// A finding for each other note that changed, with its keyword.
+    fn metadata(&self) -> impl Iterator<Item = (Finding, String)> {
+        let nodes = self.places.old.nodes.iter().chain(&self.places.new.nodes);
+        let notes = nodes.filter_map(|node| node.schema.as_object()).flatten();
+        let keywords: BTreeSet<&str> = notes
+            .filter(|(keyword, value)| is_note(keyword, value))
+            .map(|(keyword, _)| keyword.as_str())
+            .filter(|keyword| !["description", "default", "deprecated"].contains(keyword))
+            .collect();
+        keywords.into_iter().filter_map(|keyword| {
+            let notes = self.change(keyword)?;
+            let verb = verb(notes.old.is_some(), notes.new.is_some());
+            let summary = format!("{} of {} {verb}", code(keyword), self.subject);
+            Some((self.valued(Rule::MetadataChanged, summary, keyword, &notes), keyword.to_owned()))
+        })
+    }
+}

@@ -1,0 +1,153 @@
+//! What a place says about objects, or about arrays: the subschemas sorted by when they apply.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use rustc_hash::FxHashSet;
+
+use super::keywords::{CONDITIONS, OF_ARRAYS, OF_OBJECTS};
+use super::node::Node;
+use super::place::{Declaration, Place, unwrap_all};
+use super::solver::Solver;
+use super::types::Types;
+
+#[derive(Default)]
+pub(super) struct Outline<'a> {
+    /// These apply to every value of the kind. The one object branch of a nullable object is one.
+    pub(super) parts: Vec<Node<'a>>,
+    /// The branches of a union, where several describe values of the kind.
+    pub(super) choice: Vec<Node<'a>>,
+    /// These apply on a condition: `then`, `else`, dependent schemas, further unions.
+    pub(super) conditional: Vec<Node<'a>>,
+}
+
+impl<'a> Outline<'a> {
+    pub(super) fn new(solver: &mut Solver<'a>, declaration: &Declaration<'a>, kind: Types) -> Self {
+        let mut outline = Self::default();
+        let mut waiting = VecDeque::new();
+        match declaration.conditional {
+            true => outline.add_union(solver, declaration.nodes.clone(), kind, &mut waiting),
+            false => waiting.extend(declaration.nodes.iter().cloned()),
+        }
+        let mut seen = FxHashSet::default();
+        while let Some(node) = waiting.pop_front() {
+            if !seen.insert(node.address()) {
+                continue;
+            }
+            waiting.extend(solver.target_of(&node));
+            if solver.is_silenced(&node) {
+                continue;
+            }
+            waiting.extend(node.list("allOf"));
+            for union in ["anyOf", "oneOf"] {
+                outline.add_union(solver, node.list(union).collect(), kind, &mut waiting);
+            }
+            outline.add_conditions(&node);
+            outline.parts.push(node);
+        }
+        outline.conditional = unwrap_all(solver, std::mem::take(&mut outline.conditional));
+        outline
+    }
+
+    fn add_union(
+        &mut self,
+        solver: &mut Solver<'a>,
+        mut branches: Vec<Node<'a>>,
+        kind: Types,
+        parts: &mut VecDeque<Node<'a>>,
+    ) {
+        branches.retain(|branch| solver.types_of(branch).meets(kind));
+        if branches.len() <= 1 {
+            parts.extend(branches);
+        } else if self.choice.is_empty() && has_structure(solver, &branches) {
+            self.choice = branches;
+        } else {
+            self.conditional.extend(branches);
+        }
+    }
+
+    fn add_conditions(&mut self, node: &Node<'a>) {
+        if node.child("if").is_some() {
+            self.conditional.extend(["then", "else"].iter().filter_map(|it| node.child(it)));
+        }
+        for keyword in ["dependentSchemas", "dependencies"] {
+            self.conditional.extend(node.named(keyword).map(|(_, schema)| schema));
+        }
+    }
+
+    /// Treats the union's branches as conditions, for when the other side has none to pair them with.
+    pub(super) fn dissolve_choice(&mut self, solver: &Solver<'a>) {
+        self.conditional.extend(unwrap_all(solver, std::mem::take(&mut self.choice)));
+    }
+
+    /// Whether members, items and `required` are all there is to it.
+    pub(super) fn is_simple(&self, place: &Place<'a>) -> bool {
+        let others = [OF_OBJECTS, OF_ARRAYS, CONDITIONS, &["enum", "const", "allOf", "oneOf"]];
+        let mut keywords = place.nodes.iter().filter_map(|it| it.schema.as_object()).flatten();
+        self.choice.is_empty()
+            && self.conditional.is_empty()
+            && !keywords.any(|(keyword, _)| others.iter().any(|it| it.contains(&keyword.as_str())))
+    }
+
+    /// What `pick` finds in the parts or, failing that, in the conditional subschemas.
+    pub(super) fn declaration(
+        &self,
+        pick: impl Fn(&Node<'a>) -> Option<Node<'a>>,
+    ) -> Declaration<'a> {
+        let nodes: Vec<Node> = self.parts.iter().filter_map(&pick).collect();
+        if !nodes.is_empty() {
+            return Declaration { nodes, conditional: false };
+        }
+        let nodes: Vec<Node> = self.conditional.iter().filter_map(pick).collect();
+        Declaration { conditional: !nodes.is_empty(), nodes }
+    }
+
+    pub(super) fn members(&self) -> BTreeMap<&'a str, Declaration<'a>> {
+        let mut members: BTreeMap<&str, Declaration> = BTreeMap::new();
+        for (nodes, conditional) in [(&self.parts, false), (&self.conditional, true)] {
+            for (name, node) in nodes.iter().flat_map(|it| it.named("properties")) {
+                let member =
+                    members.entry(name).or_insert(Declaration { nodes: Vec::new(), conditional });
+                if member.conditional == conditional {
+                    member.nodes.push(node);
+                }
+            }
+        }
+        members
+    }
+
+    /// The length of the longest tuple.
+    pub(super) fn tuple_length(&self) -> usize {
+        self.parts.iter().map(|part| tuple(part).count()).max().unwrap_or(0)
+    }
+
+    pub(super) fn item(&self, index: usize) -> Declaration<'a> {
+        self.declaration(|node| {
+            let keyword = tuple_keyword(node);
+            let pointer = || format!("{}/{keyword}/{index}", node.pointer);
+            let in_tuple =
+                node.schema[keyword].get(index).filter(|_| node.schema[keyword].is_array());
+            let in_tuple =
+                in_tuple.map(|schema| Node { schema, pointer: pointer(), doc: node.doc });
+            in_tuple.or_else(|| match node.schema["items"].is_array() {
+                true => node.child("additionalItems"),
+                false => node.child("items"),
+            })
+        })
+    }
+}
+
+fn tuple_keyword(node: &Node) -> &'static str {
+    if node.schema["items"].is_array() { "items" } else { "prefixItems" }
+}
+
+fn tuple<'n, 'a>(node: &'n Node<'a>) -> impl Iterator<Item = Node<'a>> + 'n {
+    node.list(tuple_keyword(node))
+}
+
+/// A union whose branches only say `required` is a condition on one object, not a choice of objects.
+fn has_structure<'a>(solver: &Solver<'a>, branches: &[Node<'a>]) -> bool {
+    let describes = |node: &Node| {
+        ["properties", "items", "prefixItems"].iter().any(|it| node.schema.get(it).is_some())
+    };
+    branches.iter().any(|branch| unwrap_all(solver, vec![branch.clone()]).iter().any(describes))
+}

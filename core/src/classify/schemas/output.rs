@@ -1,0 +1,168 @@
+//! The rules for output schemas: a break is a new result that the old schema did not allow. One of
+//! the same type and shape, with a new enum value or a wider range, is only MINOR.
+
+use serde_json::Value;
+
+use super::alignment::{ROOT, SpotId};
+use super::comparison::Comparison;
+use super::evidence::Gap;
+use super::sides::Side::{New, Old};
+use super::sides::Sides;
+use super::types::Types;
+use super::{constraint_edits, shape};
+use crate::Rule;
+use crate::classify::wording::{brief, list};
+use crate::schema::{Reading, Search, Term};
+
+const RESHAPED: &str = "may have a new shape";
+const WIDENED: &str = "may hold more values";
+const NARROWED: &str = "holds fewer values";
+
+/// `storage` keeps the old schema's shape alive for as long as the engine reads it.
+pub(super) fn judge<'a>(comparison: &mut Comparison<'a>, storage: &'a mut Value) {
+    *storage = shape::of(comparison.schemas.old, &comparison.spots);
+    let storage = &*storage;
+    let old_shape = match comparison.solver.load(storage, Reading::Tool) {
+        Ok(doc) => comparison.solver.term(doc, storage),
+        Err(_) => comparison.spots[ROOT].places.old.term,
+    };
+    for id in (0..comparison.spots.len()).rev() {
+        judge_value(comparison, id);
+        judge_fields(comparison, id);
+        judge_containers(comparison, id, old_shape);
+    }
+    judge_whole(comparison, old_shape);
+}
+
+fn judge_value(comparison: &mut Comparison, id: SpotId) {
+    let (gained, lost) = (comparison.value_gaps(id, New), comparison.value_gaps(id, Old));
+    let places = &comparison.spots[id].places;
+    let retyped =
+        format!("changed from {} to {}", places.old.types.describe(), places.new.types.describe());
+    let edits = || constraint_edits::describe(places, Types::ALL);
+    let values = |values: &[&Value]| list(values.iter().map(|it| brief(it)), "or");
+
+    let mut told: Vec<(Rule, String, Gap)> = Vec::new();
+    let narrowing = match (lost.types, lost.listed, lost.constraints) {
+        _ if gained.types.is_some() || gained.constraints.is_some() => None,
+        (Some(gap), ..) => Some((retyped.clone(), gap)),
+        (_, Some((removed, gap)), _) => Some((format!("is never {} now", values(&removed)), gap)),
+        (.., gap) => gap.map(|gap| (format!("{NARROWED}{}", edits()), gap)),
+    };
+    told.extend(gained.types.map(|gap| (Rule::OutputTypeChanged, retyped, gap)));
+    if let Some((added, gap)) = gained.listed {
+        let rule = match places.old.listed_values().is_empty() {
+            true => Rule::OutputConstraintLoosened,
+            false => Rule::OutputEnumValueAdded,
+        };
+        told.push((rule, format!("may now be {}", values(&added)), gap));
+    }
+    if let Some(gap) = gained.constraints {
+        told.push((Rule::OutputConstraintLoosened, format!("{WIDENED}{}", edits()), gap));
+    }
+    told.extend(
+        narrowing.map(|(predicate, gap)| (Rule::OutputConstraintTightened, predicate, gap)),
+    );
+    for (rule, predicate, gap) in told {
+        comparison.tell(id, rule, &predicate, gap);
+    }
+}
+
+fn judge_fields(comparison: &mut Comparison, id: SpotId) {
+    let Some(members) = &comparison.spots[id].members else { return };
+    let strays: Sides<Vec<(&str, bool)>> = Sides::from_fn(|side| {
+        members.strays[side].iter().map(|stray| (stray.name, stray.required)).collect()
+    });
+    let requirements = Sides::from_fn(|side| members.duties_beyond(side));
+    for (name, required) in strays.old {
+        let gap = required.then(|| comparison.absence_gap(id, New, name)).flatten();
+        comparison.tell_member(
+            id,
+            name,
+            Rule::OutputFieldRemoved,
+            "was removed",
+            gap.unwrap_or_default(),
+        );
+    }
+    for (name, required) in strays.new {
+        let (rule, predicate) = match required {
+            true => (Rule::OutputFieldAddedRequired, "is new, and always present"),
+            false => (Rule::OutputFieldAddedOptional, "is new and optional"),
+        };
+        comparison.tell_member(id, name, rule, predicate, Gap::default());
+    }
+    for (source, rule, predicate) in [
+        (New, Rule::OutputFieldMadeOptional, "may now be absent"),
+        (Old, Rule::OutputConstraintTightened, "is now always present"),
+    ] {
+        for name in &requirements[source] {
+            if let Some(gap) = comparison.absence_gap(id, source, name) {
+                comparison.tell_member(id, name, rule, predicate, gap);
+            }
+        }
+    }
+}
+
+fn judge_containers(comparison: &mut Comparison, id: SpotId, old_shape: Term) {
+    if let Some(gap) = comparison.closure_gap(id, New) {
+        let predicate = "may now have undeclared fields";
+        comparison.tell_closure(id, Rule::OutputConstraintLoosened, predicate, gap);
+    } else if let Some(gap) = comparison.closure_gap(id, Old) {
+        let predicate = "no longer has undeclared fields";
+        comparison.tell_closure(id, Rule::OutputConstraintTightened, predicate, gap);
+    }
+    for kind in [Types::OBJECT, Types::ARRAY] {
+        if let Some(gap) = comparison.remaining_gap(id, New, kind) {
+            let result = gap.witness.as_ref().map(|witness| &witness.value);
+            let (rule, predicate) =
+                match result.is_some_and(|it| comparison.solver.allows(old_shape, it)) {
+                    true => (Rule::OutputConstraintLoosened, WIDENED),
+                    false => (Rule::OutputTypeChanged, RESHAPED),
+                };
+            comparison.tell_remainder(id, kind, rule, predicate, gap);
+        } else if let Some(gap) = comparison.remaining_gap(id, Old, kind) {
+            comparison.tell_remainder(id, kind, Rule::OutputConstraintTightened, NARROWED, gap);
+        }
+    }
+}
+
+/// The last word is the engine's: first on the results' shape, then on their values.
+fn judge_whole(comparison: &mut Comparison, old_shape: Term) {
+    if !comparison.constraints_differ() {
+        return;
+    }
+    let refused = comparison.refused_values(ROOT, New);
+    if !comparison.ledger.shows_a_break() {
+        let open_questions = comparison.ledger.undecided.clone();
+        let reshaped = comparison.solver.minus(refused, old_shape);
+        if let Some(gap) = comparison.settle(reshaped) {
+            comparison.tell_remainder(ROOT, Types::OBJECT, Rule::OutputTypeChanged, RESHAPED, gap);
+        }
+        // A proof about the shape leaves the questions about values open.
+        comparison.ledger.undecided.extend(open_questions);
+    }
+    let gains_a_field = [Rule::OutputFieldAddedOptional, Rule::OutputFieldAddedRequired]
+        .into_iter()
+        .any(|rule| comparison.ledger.has_rule(rule));
+    if !gains_a_field
+        && !comparison.ledger.has(|finding| finding.witness.is_some())
+        && let Some(gap) = comparison.settle(refused)
+    {
+        comparison.tell_remainder(
+            ROOT,
+            Types::OBJECT,
+            Rule::OutputConstraintLoosened,
+            WIDENED,
+            gap,
+        );
+    }
+    comparison.tell_undecided();
+    if !comparison.ledger.explains(ROOT) {
+        let lost = comparison.refused_values(ROOT, Old);
+        let (rule, predicate) = match comparison.solver.find(lost) {
+            Search::Empty => (Rule::SchemaRespelled, "is written differently, and means the same"),
+            _ => (Rule::OutputConstraintTightened, "changed, and allows no new result"),
+        };
+        comparison.ledger.add(ROOT, comparison.role.finding(rule, predicate));
+    }
+}

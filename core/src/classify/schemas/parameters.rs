@@ -1,0 +1,149 @@
+//! The rules for parameters that came, went, changed name, or changed between required and optional.
+
+use serde_json::Value;
+
+use super::alignment::SpotId;
+use super::comparison::Comparison;
+use super::evidence::Gap;
+use super::members::Stray;
+use super::notes;
+use super::sides::Side::{self, New, Old};
+use super::sides::Sides;
+use crate::classify::wording::code;
+use crate::schema::{Search, Term};
+use crate::{Finding, Rule};
+
+/// What is asked of a stray member, apart from the comparison that holds it.
+struct Parameter<'a> {
+    name: &'a str,
+    values: Term,
+    required: bool,
+    suggestions: Vec<&'a Value>,
+}
+
+impl<'a> From<&Stray<'a>> for Parameter<'a> {
+    fn from(stray: &Stray<'a>) -> Self {
+        let Stray { name, place, required } = stray;
+        Self {
+            name,
+            values: place.term,
+            required: *required,
+            suggestions: place.suggestions().collect(),
+        }
+    }
+}
+
+pub(super) fn judge(comparison: &mut Comparison, id: SpotId) {
+    let Some(members) = &comparison.spots[id].members else { return };
+    let mut strays: Sides<Vec<Option<Parameter>>> =
+        Sides::from_fn(|side| members.strays[side].iter().map(|it| Some(it.into())).collect());
+    let requirements = Sides::from_fn(|side| members.duties_beyond(side));
+    for (from, to) in members.renames() {
+        if let (Some(old), Some(new)) = (strays.old[from].take(), strays.new[to].take()) {
+            renamed(comparison, id, &old, &new);
+            notes::compare_renamed(comparison, id, from, to);
+        }
+    }
+    strays.old.iter().flatten().for_each(|old| removed(comparison, id, old));
+    strays.new.iter().flatten().for_each(|new| added(comparison, id, new));
+    for (source, rule, predicate) in [
+        (Old, Rule::ParamMadeRequired, "is now required"),
+        (New, Rule::ParamConstraintLoosened, "is now optional"),
+    ] {
+        for name in &requirements[source] {
+            if let Some(gap) = comparison.absence_gap(id, source, name) {
+                comparison.tell_member(id, name, rule, predicate, gap);
+            }
+        }
+    }
+}
+
+fn renamed(comparison: &mut Comparison, id: SpotId, old: &Parameter, new: &Parameter) {
+    let gap = match new.required {
+        true => {
+            comparison.presence_gap(id, Old, (old.name, old.values, &old.suggestions), new.name)
+        }
+        false => refusal(comparison, id, old),
+    };
+    let mut detail = match gap {
+        Some(_) => format!("Calls must now send {}.", code(new.name)),
+        None => {
+            format!("A call that sends {} still passes, but its value is ignored.", code(old.name))
+        }
+    };
+    let lost = comparison.solver.minus(old.values, new.values);
+    if comparison.solver.find(lost) != Search::Empty {
+        detail += " Its schema changed too, and may refuse the old values.";
+    }
+    if new.required && !old.required {
+        detail += " It is also required now.";
+    }
+    let predicate = format!("was renamed to {}", code(new.name));
+    let successor = comparison.about_member(id, new.name, Rule::ParamRenamed, "");
+    let finding = Finding {
+        after: successor.after,
+        new_pointer: successor.new_pointer,
+        witness: gap.and_then(|gap| gap.witness),
+        ..comparison.about_member(id, old.name, Rule::ParamRenamed, &predicate)
+    };
+    comparison.ledger.add(id, finding.with_detail(detail));
+}
+
+fn removed(comparison: &mut Comparison, id: SpotId, old: &Parameter) {
+    let gap = refusal(comparison, id, old);
+    let (rule, detail) = match (&gap, old.required) {
+        (Some(_), _) => (Rule::ParamRemoved, "Calls that send it are refused."),
+        (None, true) => (Rule::ParamRemoved, "Every call sends it, and its value is now ignored."),
+        (None, false) => {
+            (Rule::ParamRemovedOptional, "Calls that send it still pass, but it may be ignored.")
+        }
+    };
+    let finding = comparison.about_member(id, old.name, rule, "was removed").with_detail(detail);
+    comparison.ledger.add(id, Finding { witness: gap.and_then(|gap| gap.witness), ..finding });
+}
+
+/// A call that is refused because it sends a parameter that is no longer declared.
+fn refusal(comparison: &mut Comparison, id: SpotId, old: &Parameter) -> Option<Gap> {
+    let allowed = allowed_undeclared(comparison, id, New, old.name);
+    let refused = comparison.solver.minus(old.values, allowed);
+    comparison.presence_gap(id, Old, (old.name, refused, &old.suggestions), old.name)
+}
+
+/// The values that `side` allows under a name that it does not declare. Where patterns decide,
+/// it is all or nothing here, and the question about the whole schema finds the rest.
+fn allowed_undeclared(comparison: &mut Comparison, id: SpotId, side: Side, name: &str) -> Term {
+    let spot = &comparison.spots[id];
+    if !spot.members.as_ref().is_some_and(|it| it.rosters[side].has_name_rules) {
+        return comparison.undeclared_values(id, side);
+    }
+    let with_name = comparison.solver.with_member(name, Term::ANY);
+    match comparison.solver.find_in_all([spot.places[side].term, with_name]) {
+        Search::Empty => Term::NEVER,
+        _ => Term::ANY,
+    }
+}
+
+fn added(comparison: &mut Comparison, id: SpotId, new: &Parameter) {
+    if let Some(gap) = new.required.then(|| comparison.absence_gap(id, Old, new.name)).flatten() {
+        return comparison.tell_member(
+            id,
+            new.name,
+            Rule::RequiredFieldAdded,
+            "is new and required",
+            gap,
+        );
+    }
+    let spot = &comparison.spots[id];
+    let in_use = spot.members.as_ref().is_some_and(|it| it.rosters.old.may_use(new.name));
+    let gap = in_use.then(|| {
+        let allowed = allowed_undeclared(comparison, id, Old, new.name);
+        let refused = comparison.solver.minus(allowed, new.values);
+        comparison.presence_gap(id, Old, (new.name, refused, &[]), new.name)
+    });
+    let (rule, predicate, gap) = match gap.flatten() {
+        Some(gap) => (Rule::ParamConstraintTightened, "was free-form, and now has a schema", gap),
+        None if new.required => (Rule::ParamAddedOptional, "is newly declared", Gap::default()),
+        None => (Rule::ParamAddedOptional, "is new and optional", Gap::default()),
+    };
+    comparison.tell_member(id, new.name, rule, predicate, gap);
+}

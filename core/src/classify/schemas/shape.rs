@@ -1,0 +1,75 @@
+//! The shape of an output schema: its types and required fields, without the limits on values.
+//! A reader breaks on a result outside the old shape, and mostly copes with one inside it.
+
+use serde_json::{Map, Value, json};
+
+use super::alignment::Spot;
+use super::keywords::{self, Holds, OF_ARRAYS, OF_SCALARS};
+use super::types::Types;
+
+/// The shape of `old`, in which the fields that only the new schema declares may be anything.
+pub(super) fn of(old: &Value, spots: &[Spot]) -> Value {
+    let mut shape = old.clone();
+    let objects = spots.iter().filter_map(|spot| spot.members.as_ref());
+    for members in objects.filter(|members| !members.rosters.old.is_map) {
+        for others in &members.rosters.old.others.nodes {
+            let owner = others.pointer.rsplit_once('/').map_or("", |(owner, _)| owner);
+            let Some(Value::Object(owner)) = shape.pointer_mut(owner) else { continue };
+            if let Value::Object(properties) = owner.entry("properties").or_insert(json!({})) {
+                properties
+                    .extend(members.strays.new.iter().map(|it| (it.name.into(), true.into())));
+            }
+        }
+    }
+    relax(&mut shape);
+    shape
+}
+
+fn relax(schema: &mut Value) {
+    let Value::Object(keywords) = schema else { return };
+    let listed_types = match (keywords.get("const"), keywords.get("enum")) {
+        (Some(value), _) => Some(Types::of(value)),
+        (_, Some(Value::Array(values))) => Some(Types::of_all(values)),
+        _ => None,
+    };
+    keywords.retain(|keyword, value| !limits_values(keyword, value));
+    for (keyword, value) in
+        keywords.iter_mut().filter(|(key, _)| !matches!(key.as_str(), "if" | "not"))
+    {
+        match (keywords::holds(keyword), value) {
+            (Holds::Schemas, Value::Array(schemas)) => schemas.iter_mut().for_each(relax),
+            (Holds::Schemas, schema) => relax(schema),
+            (Holds::NamedSchemas, Value::Object(named)) => named.values_mut().for_each(relax),
+            _ => {}
+        }
+    }
+    if let Some(types) = listed_types.filter(|types| !types.is_empty()) {
+        let nullable = keywords.get("nullable") == Some(&Value::Bool(true));
+        add_part(keywords, json!({ "type": types.names(), "nullable": nullable }));
+    }
+    // Relaxed branches overlap, so "exactly one" would refuse what it should take.
+    if let Some(branches) = keywords.remove("oneOf") {
+        add_part(keywords, json!({ "anyOf": branches }));
+    }
+}
+
+fn limits_values(keyword: &str, value: &Value) -> bool {
+    match keyword {
+        "minProperties" | "maxProperties" | "propertyNames" => true,
+        "additionalProperties" | "unevaluatedProperties" | "items" | "additionalItems" => {
+            value == false
+        }
+        "not" => !value
+            .as_object()
+            .into_iter()
+            .flatten()
+            .all(|(key, _)| key == "type" || key == "required"),
+        _ => OF_SCALARS.contains(&keyword) || OF_ARRAYS.contains(&keyword),
+    }
+}
+
+fn add_part(keywords: &mut Map<String, Value>, part: Value) {
+    if let Value::Array(parts) = keywords.entry("allOf").or_insert(json!([])) {
+        parts.push(part);
+    }
+}
