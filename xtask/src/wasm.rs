@@ -1,6 +1,47 @@
-use anyhow::{Result, bail};
-use xshell::Shell;
+//! Builds the wasm package.
 
-pub(crate) fn run(_: &Shell, _: &[String]) -> Result<()> {
-    bail!("this task is not built yet")
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use wasm_bindgen_cli_support::Bindgen;
+use xshell::{Shell, cmd};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+pub(crate) fn run(shell: &Shell, arguments: &[String]) -> Result<()> {
+    ensure!(arguments.is_empty(), "this task takes no arguments");
+    install_target(shell)?;
+    let module = compile(shell)?;
+    Bindgen::new()
+        .input_path(module)
+        .out_name("sentinel")
+        .web(true)?
+        .typescript(true)
+        .omit_default_module_path(true)
+        .remove_name_section(true)
+        .remove_producers_section(true)
+        .reset_state_function(true)
+        .generate(shell.current_dir().join("wasm/generated"))?;
+    crate::node::build_workspace(shell, "wasm", false)
+}
+
+fn install_target(shell: &Shell) -> Result<()> {
+    let libraries = cmd!(shell, "rustc --print target-libdir --target {TARGET}").read()?;
+    if !shell.path_exists(libraries) {
+        cmd!(shell, "rustup target add {TARGET}")
+            .run()
+            .with_context(|| format!("install Rust's {TARGET} target, then try again"))?;
+    }
+    Ok(())
+}
+
+/// Gives the path of the compiled module.
+fn compile(shell: &Shell) -> Result<PathBuf> {
+    cmd!(shell, "cargo build --locked --package sentinel-wasm --profile wasm --target {TARGET}")
+        .run()?;
+    let metadata = cmd!(shell, "cargo metadata --format-version 1 --no-deps").read()?;
+    let metadata: Value = serde_json::from_str(&metadata)?;
+    let folder = metadata["target_directory"].as_str().context("cargo names no target folder")?;
+    Ok([folder, TARGET, "wasm", "sentinel_wasm.wasm"].iter().collect())
 }

@@ -1,0 +1,30 @@
+import type { JSX } from "preact";
+import { Pane } from "./editor/pane.js";
+import { Header } from "./header.js";
+import { Results } from "./report/results.js";
+import { Verdict } from "./report/verdict.js";
+import { Toast } from "./ui/toast.js";
+import { SIDES, type Workbench } from "./workbench.js";
+
+export function App({ workbench }: { workbench: Workbench }): JSX.Element {
+  const { analysis, isStale, notice, policy } = workbench.state;
+  const problems = analysis?.kind === "unchecked" ? analysis.problems : [];
+  return (
+    <>
+      <Header workbench={workbench} />
+      <main class={isStale ? "stale" : undefined}>
+        <Verdict analysis={analysis} mode={policy.compatibility} isStale={isStale} />
+        {SIDES.map((side) => (
+          <Pane
+            key={side}
+            workbench={workbench}
+            side={side}
+            problem={problems.find((problem) => problem.side === side)}
+          />
+        ))}
+        <Results workbench={workbench} />
+        <Toast notice={notice} onDismiss={() => workbench.dismissNotice()} />
+      </main>
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import { render } from "preact";
+import { App } from "./app.js";
+import { Workbench } from "./workbench.js";
+
+const root = document.getElementById("app") as HTMLElement;
+let isQueued = false;
+
+/** Draws once for all the changes of one event. */
+function queueRender(): void {
+  if (!isQueued) {
+    isQueued = true;
+    queueMicrotask(() => {
+      isQueued = false;
+      render(<App workbench={workbench} />, root);
+    });
+  }
+}
+
+const workbench = new Workbench(queueRender);
+queueRender();
+workbench.followAddress();
+addEventListener("hashchange", () => workbench.followAddress());
+
+// A file that misses an editor would otherwise replace the page, and what was typed into it.
+for (const type of ["dragover", "drop"] as const) {
+  addEventListener(type, (event) => {
+    if (event.dataTransfer?.types.includes("Files")) {
+      event.preventDefault();
+    }
+  });
+}

@@ -1,0 +1,69 @@
+// What a finding shows as its proof: a refused value, or the words that changed.
+
+import type { JSX } from "preact";
+import type { WordChange } from "sentinel-wasm";
+import type { FindingView } from "../engine/protocol.js";
+import { Icon } from "../ui/icon.js";
+import { Untrusted } from "../ui/text.js";
+
+/** Of a long unchanged stretch, this many characters stay on each side of a change. */
+const CONTEXT = 90;
+const MOST_PARTS = 400;
+
+export function Witness({
+  witness,
+}: {
+  witness: NonNullable<FindingView["witness"]>;
+}): JSX.Element {
+  const isCall = witness.kind === "call";
+  const oldAccepts = isCall !== (witness.direction === "forward");
+  const [accepting, refusing] = oldAccepts ? ["Before", "After"] : ["After", "Before"];
+  return (
+    <figure class="witness">
+      <figcaption>{isCall ? "A call that fails" : "A result that surprises"}</figcaption>
+      <pre>
+        <Untrusted text={witness.json} />
+      </pre>
+      <dl>
+        <dt class="patch">
+          <Icon name="check" />
+          {accepting}
+        </dt>
+        <dd>{isCall ? "accepts it" : "allows it"}</dd>
+        <dt class="major">
+          <Icon name="close" />
+          {refusing}
+        </dt>
+        <dd>
+          <Untrusted text={witness.error} />
+        </dd>
+      </dl>
+    </figure>
+  );
+}
+
+export function WordDiff({ words }: { words: WordChange[] }): JSX.Element {
+  const parts = words.slice(0, MOST_PARTS).map(({ kind, text }) => {
+    const Tag = ({ same: "span", removed: "del", added: "ins" } as const)[kind];
+    return (
+      <Tag>
+        <Untrusted text={kind === "same" ? abridged(text) : text} />
+      </Tag>
+    );
+  });
+  return (
+    <p class="words">
+      {parts}
+      {words.length > MOST_PARTS && " …"}
+    </p>
+  );
+}
+
+function abridged(text: string): string {
+  if (text.length <= 3 * CONTEXT) {
+    return text;
+  }
+  const start = text.slice(0, CONTEXT).replace(/\s\S*$/, "");
+  const end = text.slice(-CONTEXT).replace(/^\S*\s/, "");
+  return `${start} […] ${end}`;
+}

@@ -1,0 +1,155 @@
+// Everything under the verdict: the findings, or why there are none to show.
+
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Severity } from "sentinel-wasm";
+import type { Problem, ReportView } from "../engine/protocol.js";
+import { Icon } from "../ui/icon.js";
+import { counted, Untrusted } from "../ui/text.js";
+import { LABELS, type Workbench } from "../workbench.js";
+import { ExportBar } from "./export-bar.js";
+import { Groups } from "./groups.js";
+import { countOf, SEVERITIES, toneOf } from "./severity.js";
+
+const MOST_NOTES = 20;
+
+export function Results({ workbench }: { workbench: Workbench }): JSX.Element {
+  const { analysis, isStale } = workbench.state;
+  const [hidden, setHidden] = useState<Severity[]>([]);
+  const report = analysis?.kind === "report" ? analysis : undefined;
+  return (
+    <section class="results" aria-label="Report" aria-busy={isStale}>
+      {report && <Filter report={report} hidden={hidden} onChange={setHidden} />}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+      <div class="findings" tabIndex={0}>
+        {report && <Findings workbench={workbench} report={report} hidden={hidden} />}
+        {analysis?.kind === "unchecked" && (
+          <Problems workbench={workbench} problems={analysis.problems} />
+        )}
+        {analysis?.kind === "empty" && <Welcome />}
+      </div>
+      <ExportBar workbench={workbench} hasReport={report !== undefined && !isStale} />
+    </section>
+  );
+}
+
+interface FilterProps {
+  report: ReportView;
+  hidden: Severity[];
+  onChange(hidden: Severity[]): void;
+}
+
+function Filter({ report, hidden, onChange }: FilterProps): JSX.Element {
+  const toggle = (severity: Severity): void =>
+    onChange(SEVERITIES.filter((other) => hidden.includes(other) !== (other === severity)));
+  return (
+    <fieldset class="filter">
+      <legend class="unseen">Severities to show</legend>
+      {SEVERITIES.map((severity) => (
+        <button
+          key={severity}
+          type="button"
+          class={`chip ${toneOf(severity)}`}
+          aria-pressed={!hidden.includes(severity)}
+          onClick={() => toggle(severity)}
+        >
+          <Icon name={toneOf(severity)} />
+          <span>{toneOf(severity)}</span> <b>{countOf(report.changes, severity)}</b>
+        </button>
+      ))}
+      {!report.audited && <p>{counted(report.unchangedTools, "tool")} unchanged</p>}
+    </fieldset>
+  );
+}
+
+interface FindingsProps {
+  workbench: Workbench;
+  report: ReportView;
+  hidden: Severity[];
+}
+
+function Findings({ workbench, report, hidden }: FindingsProps): JSX.Element {
+  const { changes, ignored, notes } = report;
+  const shown = changes.filter(({ severity }) => !hidden.includes(severity));
+  const namesServers = report.serverCount > 1;
+  return (
+    <>
+      {notes.slice(0, MOST_NOTES).map((note) => (
+        <p class="note" key={note}>
+          <Icon name="info" />
+          <span>
+            <Untrusted text={note} />
+          </span>
+        </p>
+      ))}
+      {notes.length > MOST_NOTES && (
+        <p class="aside">
+          The JSON report has {counted(notes.length - MOST_NOTES, "more warning")}.
+        </p>
+      )}
+      <Groups workbench={workbench} findings={shown} namesServers={namesServers} />
+      {shown.length < changes.length && (
+        <p class="aside">The filter hides {counted(changes.length - shown.length, "finding")}.</p>
+      )}
+      {changes.length + ignored.length === 0 && <p class="aside">There are no findings.</p>}
+      {ignored.length > 0 && (
+        <details class="set-aside" open={ignored.length <= 3}>
+          <summary>
+            <Icon name="chevron" />
+            Set aside by your policy ({ignored.length})
+          </summary>
+          <Groups workbench={workbench} findings={ignored} namesServers={namesServers} />
+        </details>
+      )}
+    </>
+  );
+}
+
+function Problems({
+  workbench,
+  problems,
+}: {
+  workbench: Workbench;
+  problems: Problem[];
+}): JSX.Element {
+  const cards = problems.map((problem) => {
+    const { side, line, message } = problem;
+    return (
+      <div class="card problem" key={side}>
+        <h3>{side ? `${LABELS[side]} cannot be read` : "The check did not finish"}</h3>
+        <p>
+          <Untrusted text={message} />
+        </p>
+        {side && line !== undefined && (
+          <button
+            type="button"
+            class="button outlined"
+            onClick={() => workbench.editors[side].goTo(problem)}
+          >
+            Go to line {line}
+          </button>
+        )}
+      </div>
+    );
+  });
+  return <>{cards}</>;
+}
+
+function Welcome(): JSX.Element {
+  return (
+    <div class="card welcome">
+      <h3>What each side takes</h3>
+      <ul>
+        <li>
+          A <code>tools/list</code> result, or its JSON-RPC envelope
+        </li>
+        <li>An array of tools, or a single tool</li>
+        <li>A capture, as server-sent events or a message a line</li>
+        <li>
+          A <code>sentinel-lock.json</code>
+        </li>
+      </ul>
+      <p>Comments, a Markdown fence and log lines around the JSON do no harm.</p>
+    </div>
+  );
+}
