@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use sentinel_core::text;
 
 use crate::error::{Error, ErrorKind};
 
@@ -29,6 +30,11 @@ impl Context {
     /// The directory that relative paths start from.
     pub(crate) fn dir(&self) -> &Path {
         if self.dir.as_os_str().is_empty() { Path::new(".") } else { &self.dir }
+    }
+
+    /// What `-C` named, if anything.
+    pub(crate) fn chosen_dir(&self) -> Option<PathBuf> {
+        Some(self.dir.clone()).filter(|dir| !dir.as_os_str().is_empty())
     }
 
     /// Where a path that the user typed really is.
@@ -117,8 +123,7 @@ impl Context {
 /// A message may quote a server. Controls become visible, and later lines get a gutter, so that
 /// none can pass for one of ours or for a command to a CI runner.
 fn inert(message: &str) -> String {
-    let mut lines =
-        message.lines().map(|line| std::borrow::Cow::<str>::from(line.escape_debug().to_string()));
+    let mut lines = message.lines().map(text::plain);
     let first = lines.next().unwrap_or_default().into_owned();
     lines.fold(first, |text, line| {
         let line = line.trim_start().strip_prefix("| ").unwrap_or(&line);

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::Path;
 
+use sentinel_core::json::ReadError;
+
 /// How a command that ran to its end turned out, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Exit {
@@ -40,7 +42,9 @@ pub enum ErrorKind {
     Io,
     /// A server did not answer in full.
     Server,
-    /// A signal stopped the work.
+    /// Git is missing, or does not know the ref.
+    Git,
+    /// A signal or a cancellation stopped the work.
     Interrupted,
 }
 
@@ -48,12 +52,13 @@ impl ErrorKind {
     /// A stable name for programs, such as `INVALID_CONFIG`.
     pub fn code(self) -> &'static str {
         match self {
-            Self::Usage => "INVALID_OPTION",
+            Self::Usage => "INVALID_OPTIONS",
             Self::Config => "INVALID_CONFIG",
             Self::Lockfile => "INVALID_LOCKFILE",
             Self::Input => "INVALID_INPUT",
             Self::Io => "IO",
             Self::Server => "SERVER_FAILED",
+            Self::Git => "GIT_FAILED",
             Self::Interrupted => "INTERRUPTED",
         }
     }
@@ -77,6 +82,11 @@ impl Error {
     /// "cannot `action` `path`: `cause`"
     pub(crate) fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
         Self::new(ErrorKind::Io, format!("cannot {action} {}: {cause}", path.display()))
+    }
+
+    /// The content of the file called `origin` is wrong.
+    pub(crate) fn unreadable(kind: ErrorKind, origin: &str, cause: &ReadError) -> Self {
+        Self::new(kind, format!("{origin}: {cause}"))
     }
 
     pub(crate) fn interrupted(signal: u8) -> Self {

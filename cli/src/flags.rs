@@ -2,10 +2,17 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
-pub(crate) const DEFAULT_CONFIG: &str = "sentinel.config.json";
-pub(crate) const DEFAULT_LOCKFILE: &str = "sentinel-lock.json";
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sentinel_core::Compatibility;
+use sentinel_core::config::Threshold;
+use sentinel_core::report::Format;
+
+use crate::context::Context;
+pub(crate) use crate::options::{DEFAULT_CONFIG, DEFAULT_LOCKFILE};
+use crate::options::{Options, parse_seconds};
 
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct ConfigFlag {
@@ -34,21 +41,62 @@ pub(crate) struct ServerFlags {
     #[arg(short, long = "server", value_name = "NAME")]
     pub servers: Vec<String>,
     /// The most time that one server may take in all
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     pub timeout: Option<Duration>,
     /// How many servers to contact at once [default: 16]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
 }
 
-/// Far beyond any use, and far below where adding to a clock overflows.
-const LONGEST_WAIT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+/// Which config, lockfile and servers a command works on.
+#[derive(Clone, Debug, clap::Args)]
+pub(crate) struct ProjectFlags {
+    #[command(flatten)]
+    config: ConfigFlag,
+    /// The lockfile [default: sentinel-lock.json]
+    #[arg(short, long, value_name = "FILE")]
+    lockfile: Option<PathBuf>,
+    #[command(flatten)]
+    servers: ServerFlags,
+}
 
-pub(crate) fn seconds(text: &str) -> Result<Duration, String> {
-    let number = text.trim().parse::<f64>().ok();
-    number
-        .and_then(|number| Duration::try_from_secs_f64(number).ok())
-        .filter(|duration| !duration.is_zero())
-        .map(|duration| duration.min(LONGEST_WAIT))
-        .ok_or_else(|| "expected a number of seconds above 0, such as 30 or 0.5".to_owned())
+impl ProjectFlags {
+    pub(crate) fn options(self, context: &Context) -> Options {
+        let ServerFlags { servers, timeout, jobs } = self.servers;
+        let (cwd, config, lockfile) = (context.chosen_dir(), self.config.config, self.lockfile);
+        Options { cwd, config, lockfile, servers, timeout, jobs, ..Options::default() }
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub(crate) struct FormatFlag {
+    /// How to print the report
+    #[arg(long, default_value = "console", ignore_case = true)]
+    #[arg(value_parser = one_of::<Format>(&["console", "json", "markdown", "sarif"]))]
+    pub format: Format,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub(crate) struct FailOnFlag {
+    /// Exit 1 at a finding of this severity or worse
+    #[arg(long, value_name = "SEVERITY", ignore_case = true)]
+    #[arg(value_parser = one_of::<Threshold>(&["MAJOR", "MINOR", "PATCH", "NONE"]))]
+    pub fail_on: Option<Threshold>,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub(crate) struct CompatibilityFlag {
+    /// The direction in which a break is judged, in place of the config's
+    #[arg(long, value_name = "MODE", ignore_case = true)]
+    #[arg(value_parser = one_of::<Compatibility>(&["BACKWARD", "FORWARD", "FULL", "STRICT", "NONE"]))]
+    pub compatibility: Option<Compatibility>,
+}
+
+/// Parses with `FromStr`, and gives clap the names for its help, suggestions and completions.
+fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err: ToString> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names)
+        .try_map(|name| name.parse().map_err(|cause: T::Err| cause.to_string()))
 }

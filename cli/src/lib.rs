@@ -1,15 +1,26 @@
 //! The `sentinel` command line, as a library: everything that touches files, processes, the
 //! network or a terminal. What a change means is decided in `sentinel_core`.
 
+pub mod api;
+
 mod commands;
 mod context;
+mod dashboard;
 mod discover;
 mod doctor;
 mod error;
 mod files;
 mod flags;
 mod mcp;
+mod operations;
+mod options;
+mod progress;
+mod project;
 mod runtime;
+mod shim;
+mod source;
+mod watch;
+mod wording;
 
 use std::ffi::OsString;
 

@@ -3,15 +3,20 @@
 use std::future::Future;
 use std::io;
 
+use futures_util::FutureExt;
+use tokio::task::JoinError;
 use tokio_util::sync::CancellationToken;
 
 use crate::error::{Error, ErrorKind};
 
 pub(crate) const SIGINT: u8 = 2;
+/// The work is mostly waiting; a second worker keeps one large listing from holding up the rest.
+const WORKERS: usize = 2;
 
 /// Runs `work` to its end, leaving signals alone.
 pub(crate) fn block_on<T>(work: impl Future<Output = T>) -> Result<T, Error> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(WORKERS).enable_all().build();
     let runtime = runtime.map_err(|cause| unavailable(&cause))?;
     let output = runtime.block_on(work);
     // A name lookup that is still under way must not hold up the exit.
@@ -38,6 +43,23 @@ pub(crate) fn interruptible<T, Work: Future<Output = T>>(
             output = &mut work => Ok(output),
         }
     })?
+}
+
+/// Starts `work` at once, on another thread.
+pub(crate) fn spawn<T: Send + 'static>(
+    work: impl Future<Output = T> + Send + 'static,
+) -> impl Future<Output = T> {
+    tokio::spawn(work).map(resume_panic)
+}
+
+/// Runs `work` where it may block.
+pub(crate) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    resume_panic(tokio::task::spawn_blocking(work).await)
+}
+
+/// No task is aborted while it is awaited, so the only way for one to fail is a panic.
+pub(crate) fn resume_panic<T>(joined: Result<T, JoinError>) -> T {
+    joined.unwrap_or_else(|failure| std::panic::resume_unwind(failure.into_panic()))
 }
 
 fn unavailable(cause: &io::Error) -> Error {

@@ -1,9 +1,21 @@
 //! The command line: one module per command, each with its `Args` and its `run`.
 
+mod audit;
+mod check;
+mod completions;
+mod dashboard;
+mod diff;
 mod discover;
 mod doctor;
+mod explain;
 mod init;
+mod lockfile_diff;
 mod login;
+mod present;
+mod prove;
+mod snapshot;
+mod update;
+mod watch;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -46,6 +58,18 @@ enum Command {
     Init(init::Args),
     Discover(discover::Args),
     Doctor(doctor::Args),
+    Snapshot(snapshot::Args),
+    Check(check::Args),
+    Diff(diff::Args),
+    Update(update::Args),
+    LockfileDiff(lockfile_diff::Args),
+    Watch(watch::Args),
+    Audit(audit::Args),
+    #[command(visible_alias = "db")]
+    Dashboard(dashboard::Args),
+    Prove(prove::Args),
+    Explain(explain::Args),
+    Completions(completions::Args),
     Login(login::Args),
     Logout(login::LogoutArgs),
 }
@@ -56,6 +80,17 @@ impl Command {
             Self::Init(args) => init::run(args, context),
             Self::Discover(args) => discover::run(args, context),
             Self::Doctor(args) => doctor::run(args, context),
+            Self::Snapshot(args) => snapshot::run(args, context),
+            Self::Check(args) => check::run(args, context),
+            Self::Diff(args) => diff::run(args, context),
+            Self::Update(args) => update::run(args, context),
+            Self::LockfileDiff(args) => lockfile_diff::run(args, context),
+            Self::Watch(args) => watch::run(args, context),
+            Self::Audit(args) => audit::run(args, context),
+            Self::Dashboard(args) => dashboard::run(args, context),
+            Self::Prove(args) => prove::run(args, context),
+            Self::Explain(args) => explain::run(args, context),
+            Self::Completions(args) => completions::run(args, context),
             Self::Login(args) => login::run(args, context),
             Self::Logout(args) => login::logout(args, context),
         }

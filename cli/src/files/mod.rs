@@ -2,15 +2,20 @@
 
 mod replace;
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub(crate) use replace::{Replacement, replace};
+use sentinel_core::json::{self, ReadError};
+
+pub(crate) use replace::{Replacement, folder_of, replace};
 
 use crate::error::{Error, ErrorKind};
 
-const MAX_BYTES: u64 = 256 << 20;
+const MAX_BYTES: u64 = json::MAX_BYTES as u64;
+/// What messages call the standard input.
+pub(crate) const STDIN: &str = "stdin";
 
 /// The file's bytes.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
@@ -30,12 +35,29 @@ pub(crate) fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, Error> {
     read_within_limit(file, size, path).map(Some)
 }
 
+/// The bytes of the file at `path`, or of stdin when the user typed `-`, and a name for messages.
+pub(crate) fn read_argument(typed: &Path, path: &Path) -> Result<(Vec<u8>, String), Error> {
+    match is_stdin(typed) {
+        true => Ok((read_within_limit(io::stdin().lock(), 0, STDIN.as_ref())?, STDIN.to_owned())),
+        false => Ok((read(path)?, path.display().to_string())),
+    }
+}
+
+pub(crate) fn is_stdin(typed: &Path) -> bool {
+    typed == Path::new("-")
+}
+
+pub(crate) fn one_stdin_at_most<'a>(
+    typed: impl IntoIterator<Item = &'a OsStr>,
+) -> Result<(), Error> {
+    match typed.into_iter().filter(|typed| is_stdin(typed.as_ref())).count() {
+        0 | 1 => Ok(()),
+        _ => Err(Error::new(ErrorKind::Usage, "only one input can come from stdin (`-`)")),
+    }
+}
+
 /// Reads a stream to its end. `size` is what is known of its length beforehand, or 0.
-pub(crate) fn read_within_limit(
-    stream: impl Read,
-    size: u64,
-    name: &Path,
-) -> Result<Vec<u8>, Error> {
+fn read_within_limit(stream: impl Read, size: u64, name: &Path) -> Result<Vec<u8>, Error> {
     check_size(size, name)?;
     let unreadable = |cause| Error::io("read", name, &cause);
     let mut stream = stream.take(MAX_BYTES);
@@ -53,6 +75,5 @@ pub(crate) fn check_size(size: u64, name: &Path) -> Result<(), Error> {
     if size <= MAX_BYTES {
         return Ok(());
     }
-    let message = format!("{} is larger than the limit of {} MiB", name.display(), MAX_BYTES >> 20);
-    Err(Error::new(ErrorKind::Input, message).with_help("check that this is the file you meant"))
+    Err(Error::unreadable(ErrorKind::Input, &name.display().to_string(), &ReadError::too_large()))
 }

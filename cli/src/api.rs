@@ -1,0 +1,105 @@
+//! The gate for programs. These functions block, print nothing and leave signals alone, and
+//! several may run at once. Call them outside an async runtime, or on a blocking thread.
+
+use std::path::{Path, PathBuf};
+
+use sentinel_core::contract::Source;
+use sentinel_core::policy::{self, Gate, PolicyChange};
+use sentinel_core::report::Outcome;
+use serde::Serialize;
+
+pub use crate::error::{Error, ErrorKind};
+use crate::operations::accept::Recorder;
+pub use crate::operations::checked::Checked;
+use crate::operations::fetch::Caller;
+use crate::operations::{compare, sources};
+pub use crate::options::Options;
+use crate::project::{self, Project};
+use crate::source::{Loaded, git};
+
+/// Cancelling it ends the servers of a call, which then fails as [`ErrorKind::Interrupted`].
+pub type Cancel = tokio_util::sync::CancellationToken;
+
+/// What [`snapshot`] recorded.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Snapshot {
+    pub lockfile: PathBuf,
+    /// The servers that were asked.
+    pub servers: Vec<LockedServer>,
+    /// False when the lockfile already had these bytes.
+    pub changed: bool,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct LockedServer {
+    pub name: String,
+    /// How many tools it has.
+    pub tools: usize,
+}
+
+/// What a branch accepts without the gate's consent.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Accepted {
+    /// The lockfile's changes.
+    pub checked: Checked,
+    /// The config's changes of policy. They count towards `checked.outcome`.
+    pub policy_changes: Vec<PolicyChange>,
+}
+
+/// `sentinel check`. A server that fails is an entry of the report, not an error.
+pub fn check(options: &Options, cancel: &Cancel) -> Result<Checked, Error> {
+    let project = Project::open(options.clone())?;
+    let mut checked = compare::check(&project, Gate::Check, None, Caller::Program(cancel))?;
+    checked.warnings.splice(..0, project.warnings);
+    Ok(checked)
+}
+
+/// `sentinel snapshot`. When any server fails, that is the error, and nothing is written.
+pub fn snapshot(options: &Options, cancel: &Cancel) -> Result<Snapshot, Error> {
+    let project = Project::open(options.clone())?;
+    let recorder = Recorder::new(&project);
+    let survey = recorder.survey(Caller::Program(cancel))?;
+    let contracts = survey.contracts()?;
+    let changed = recorder.record(&contracts)?.changed;
+    let servers =
+        contracts.into_iter().map(|(name, it)| LockedServer { name, tools: it.tools.len() });
+    let warnings = [project.warnings.clone(), survey.warnings()].concat();
+    Ok(Snapshot { lockfile: recorder.output, servers: servers.collect(), changed, warnings })
+}
+
+/// How the lockfile and the config have changed since the git ref `base`.
+///
+/// The config at `base` is the judge, so that a branch cannot waive its own change. The
+/// threshold is `fail_on`, else none. No server is contacted.
+pub fn accepted(options: &Options, base: &str) -> Result<Accepted, Error> {
+    let now = Project::open(options.clone())?;
+    let at_base = |name: &Path| {
+        Ok::<_, Error>((
+            git::read_at(base, &now.path(name))?,
+            format!("{} at {base}", name.display()),
+        ))
+    };
+    let (config, origin) = at_base(now.config_name())?;
+    let mut then = Project::with_config(options.clone(), config.as_deref(), &origin)?;
+    let config_then = then.config.clone();
+    // The gate replays the recorded calls; the files that the old config names may be gone.
+    then.config.servers.values_mut().for_each(|server| server.calls = None);
+    let source = match at_base(now.lockfile_name())? {
+        (Some(bytes), origin) => project::parse_lockfile(bytes, &origin)?,
+        (None, _) => Source::named(Default::default()),
+    };
+    let old = Loaded { source, file: None };
+    let mut checked = sources::between(&then, old, Loaded::lockfile(&now)?, Gate::Review, None)?;
+    let policy_changes = policy::changes(&config_then, &now.config);
+    if policy_changes.iter().any(|change| crate::shim::fails(change.severity, checked.fail_on))
+        && checked.outcome == Outcome::Passed
+    {
+        checked.outcome = Outcome::Failed;
+    }
+    Ok(Accepted { checked, policy_changes })
+}

@@ -1,0 +1,113 @@
+use crate::shim::counted;
+use sentinel_core::compare as judge;
+use sentinel_core::policy::Gate;
+use sentinel_core::report::{Format, Outcome, Report};
+
+use super::present;
+use super::snapshot::{self, WriteFlags};
+use crate::context::Context;
+use crate::error::{Error, ErrorKind, Exit};
+use crate::flags::{FormatFlag, ProjectFlags};
+use crate::operations::accept::{self, Contracts, Recorded, Recorder, Survey};
+use crate::operations::checked::Checked;
+use crate::operations::compare;
+use crate::operations::fetch::Caller;
+use crate::options::Options;
+use crate::project::Project;
+use crate::wording::list;
+
+/// Show what changed, then record it in the lockfile
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sentinel update
+  sentinel update -s github --tool 'search_*' --tool create_issue")]
+pub(crate) struct Args {
+    /// Accept only the tools that match, and leave the rest failing; may be repeated
+    #[arg(long = "tool", value_name = "GLOB")]
+    tools: Vec<String>,
+    #[command(flatten)]
+    write: WriteFlags,
+    #[command(flatten)]
+    report: FormatFlag,
+    #[command(flatten)]
+    project: ProjectFlags,
+}
+
+pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
+    let options = Options { allow_empty: args.write.allow_empty, ..args.project.options(context) };
+    let project = present::open(options, context)?;
+    let mut recorder = args.write.recorder(&project);
+    recorder.tools = args.tools;
+    if !recorder.base.exists() {
+        recorder.base = project.path(project.lockfile_name());
+    }
+    let survey = recorder.survey(Caller::Terminal(context))?;
+    let contracts = survey.contracts();
+    let idle = recorder.idle_patterns(&survey);
+    if contracts.is_ok() && !idle.is_empty() {
+        return Err(Error::new(
+            ErrorKind::Usage,
+            format!("no tool matches {}, so nothing was written", list(idle)),
+        )
+        .with_help("a pattern matches a tool's whole name, with * and ?; quote it for the shell"));
+    }
+
+    let accepted = changes_to_accept(&project, &recorder, &survey)?;
+    present::report(&accepted, args.report.format, context)?;
+    let (Ok(contracts), Outcome::Passed) = (contracts, accepted.outcome) else {
+        return Err(snapshot::nothing_written(&recorder));
+    };
+    let recorded = recorder.record(&contracts)?;
+    snapshot::announce(&recorder, &recorded, context);
+    if !recorder.tools.is_empty() && args.report.format == Format::Console {
+        note_what_is_left(&project, &recorded, &contracts, context);
+    }
+    Ok(Exit::Passed)
+}
+
+/// The lockfile as it is, against the lockfile as it will be.
+fn changes_to_accept(
+    project: &Project,
+    recorder: &Recorder<'_>,
+    survey: &Survey,
+) -> Result<Checked, Error> {
+    let mut answers = survey.answers.clone();
+    for (name, answer) in &mut answers {
+        let (Ok(live), locked) = (&mut *answer, survey.locked.get(name)) else { continue };
+        if locked.is_none() {
+            live.warnings.extend(accept::oddities(name, &live.contract));
+        }
+        match recorder.merged(locked, &live.contract) {
+            Ok(Some(contract)) => live.contract = contract,
+            Ok(None) => {
+                *answer = Err("it is not locked yet, so --tool cannot take a part of it".into())
+            }
+            Err(suspicion) => *answer = Err(suspicion),
+        }
+    }
+    let servers = compare::answered(project, |name| survey.locked.get(name), &answers, None)?;
+    // A waiver is not idle just because its tool was left out.
+    Ok(match recorder.tools.is_empty() {
+        true => Checked::new(project, servers, Gate::Review),
+        false => Checked::of_report(project, Report { servers }, Gate::Review),
+    })
+}
+
+fn note_what_is_left(project: &Project, recorded: &Recorded, live: &Contracts, context: &Context) {
+    let left = live.iter().filter_map(|(name, live)| {
+        Some(
+            judge::compare(name, recorded.servers.get(name)?, live, &project.policy, Vec::new())
+                .changes
+                .len(),
+        )
+    });
+    match left.sum() {
+        0 => {}
+        left => context.note(&format!(
+            "{} not accepted; see `{}`",
+            counted(left, "other finding"),
+            project.command("diff")
+        )),
+    }
+}

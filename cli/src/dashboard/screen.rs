@@ -1,0 +1,66 @@
+//! The terminal, taken over for as long as a [`Screen`] lives.
+
+use std::io;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use ratatui::DefaultTerminal;
+use ratatui::crossterm::event::{self, Event};
+use ratatui::style::Color;
+use tokio::sync::mpsc;
+
+use super::state::State;
+use super::view;
+
+/// How soon the reader notices that it is no longer wanted.
+const READER_PATIENCE: Duration = Duration::from_millis(50);
+
+pub(super) struct Screen {
+    terminal: DefaultTerminal,
+    colour: bool,
+    events: mpsc::UnboundedReceiver<io::Result<Event>>,
+    reader: Option<JoinHandle<()>>,
+}
+
+impl Screen {
+    /// `ratatui` also installs a hook that restores the terminal before a panic is printed.
+    pub(super) fn open(colour: bool) -> io::Result<Self> {
+        let terminal = ratatui::try_init().inspect_err(|_| _ = ratatui::try_restore())?;
+        let (sender, events) = mpsc::unbounded_channel();
+        let reader = thread::spawn(move || {
+            while !sender.is_closed() {
+                let event = event::poll(READER_PATIENCE)
+                    .and_then(|ready| ready.then(event::read).transpose());
+                if let Some(event) = event.transpose() {
+                    let _ = sender.send(event);
+                }
+            }
+        });
+        Ok(Self { terminal, colour, events, reader: Some(reader) })
+    }
+
+    pub(super) fn draw(&mut self, state: &mut State) -> io::Result<()> {
+        let frame = self.terminal.draw(|frame| {
+            view::draw(frame, state);
+            if !self.colour {
+                frame.buffer_mut().content.iter_mut().for_each(|cell| cell.fg = Color::Reset);
+            }
+        });
+        frame.map(drop)
+    }
+
+    /// A key, or a resize. Safe to cancel.
+    pub(super) async fn next_event(&mut self) -> io::Result<Event> {
+        self.events.recv().await.unwrap_or_else(|| Err(io::ErrorKind::UnexpectedEof.into()))
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        // The reader goes first, or it could take a key that is meant for the shell.
+        self.events.close();
+        let _ = self.reader.take().map(JoinHandle::join);
+        let _ = self.terminal.show_cursor();
+        let _ = ratatui::try_restore();
+    }
+}

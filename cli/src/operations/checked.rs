@@ -1,0 +1,136 @@
+//! A finished comparison, with all that its verdict and its formats need.
+
+use std::path::{Component, Path, PathBuf};
+
+use sentinel_core::compare;
+use sentinel_core::config::Threshold;
+use sentinel_core::contract::Source;
+use sentinel_core::policy::Gate;
+use sentinel_core::report::{
+    self, Detail, Format, Outcome, Places, RenderOptions, Report, ServerReport,
+};
+use serde::{Serialize, Serializer};
+
+use crate::project::Project;
+use crate::source::Loaded;
+
+/// The result of a comparison or an audit.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Checked {
+    pub report: Report,
+    /// The gate's verdict; in JSON `passed`, `failed` or `error`.
+    #[serde(serialize_with = "outcome_name")]
+    pub outcome: Outcome,
+    /// The threshold in force.
+    #[serde(serialize_with = "threshold_name")]
+    pub fail_on: Threshold,
+    /// About the config and the files. Those about one server are in the report.
+    pub warnings: Vec<String>,
+    pub lockfile: PathBuf,
+    #[serde(skip)]
+    detail: Detail,
+    #[serde(skip)]
+    accept_command: Option<String>,
+    #[serde(skip)]
+    anchor: Anchor,
+}
+
+/// The file that SARIF results lie in.
+struct Anchor {
+    dir: PathBuf,
+    /// As typed.
+    path: PathBuf,
+    /// Its content, when results can lie on their own lines.
+    source: Option<Source>,
+}
+
+impl Checked {
+    pub(crate) fn new(project: &Project, entries: Vec<ServerReport>, gate: Gate) -> Self {
+        Self::of_report(project, compare::report(entries, &project.policy), gate)
+    }
+
+    pub(crate) fn of_report(project: &Project, report: Report, gate: Gate) -> Self {
+        let fail_on = project.policy.threshold(gate, project.options.fail_on);
+        let path = if project.has_config { project.config_name() } else { project.lockfile_name() };
+        Self {
+            outcome: report.outcome(fail_on),
+            report,
+            fail_on,
+            warnings: Vec::new(),
+            lockfile: project.path(project.lockfile_name()),
+            detail: if gate == Gate::Check { Detail::Brief } else { Detail::Full },
+            accept_command: None,
+            anchor: Anchor { dir: project.dir(), path: path.to_owned(), source: None },
+        }
+    }
+
+    /// Takes over the sources' warnings, and places results in the first that is a file.
+    pub(crate) fn pointing_into(mut self, sources: impl IntoIterator<Item = Loaded>) -> Self {
+        for Loaded { mut source, file } in sources {
+            self.warnings.append(&mut source.warnings);
+            if let (Some(path), None) = (file, &self.anchor.source) {
+                (self.anchor.path, self.anchor.source) = (path, Some(source));
+            }
+        }
+        self
+    }
+
+    pub(crate) fn offering_update(mut self, project: &Project) -> Self {
+        self.accept_command = Some(project.command("update"));
+        self
+    }
+
+    /// The report as the command line prints it, without colour.
+    pub fn render(&self, format: Format) -> String {
+        report::render(&self.report, format, &self.render_options())
+    }
+
+    /// The options that [`Self::render`] uses, to be adjusted and passed to [`report::render`].
+    pub fn render_options(&self) -> RenderOptions<'_> {
+        let mut options = RenderOptions::default();
+        options.threshold = self.fail_on;
+        options.detail = self.detail;
+        options.accept_command = self.accept_command.clone();
+        options.places = match &self.anchor.source {
+            Some(source) => Places::in_file(self.anchor.uri(), source),
+            None => Places::first_line_of(self.anchor.uri()),
+        };
+        options
+    }
+}
+
+impl Anchor {
+    /// Code Scanning wants the path from the repository's root. Outside one, it is from the run's folder.
+    fn uri(&self) -> String {
+        let file = absolute(&self.dir.join(&self.path));
+        let dir = absolute(&self.dir);
+        let root = dir.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&dir);
+        let relative = file.strip_prefix(root).unwrap_or(&self.path);
+        relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+}
+
+/// Without `.` and `..`, and with links left as they are.
+fn absolute(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    path.components().fold(PathBuf::new(), |mut clean, part| {
+        match part {
+            Component::ParentDir => _ = clean.pop(),
+            part => clean.push(part),
+        }
+        clean
+    })
+}
+
+fn outcome_name<S: Serializer>(outcome: &Outcome, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(match outcome {
+        Outcome::Passed => "passed",
+        Outcome::Failed => "failed",
+        Outcome::Error => "error",
+    })
+}
+
+fn threshold_name<S: Serializer>(threshold: &Threshold, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(threshold)
+}

@@ -1,0 +1,153 @@
+//! Comparing contracts under the project's policy, with its recorded calls.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use sentinel_core::calls::Replay;
+use sentinel_core::compare::{self, Pair};
+use sentinel_core::contract::Contract;
+use sentinel_core::policy::Gate;
+use sentinel_core::report::ServerReport;
+
+use super::calls::CallLog;
+use super::checked::Checked;
+use super::fetch::{self, Answer, Caller, Target};
+use crate::error::{Error, ErrorKind};
+use crate::project::Project;
+use crate::source::Loaded;
+
+/// The configured servers against the lockfile.
+pub(crate) fn check(
+    project: &Project,
+    gate: Gate,
+    calls: Option<&Path>,
+    caller: Caller<'_>,
+) -> Result<Checked, Error> {
+    // In an empty folder, the config is the first thing to ask for.
+    project.servers()?;
+    let checked = against_live(project, Loaded::lockfile(project)?, gate, calls, caller)?;
+    Ok(checked.offering_update(project))
+}
+
+/// The configured servers against `old`. `calls` stands in for each server's own recorded calls.
+pub(crate) fn against_live(
+    project: &Project,
+    old: Loaded,
+    gate: Gate,
+    calls: Option<&Path>,
+    caller: Caller<'_>,
+) -> Result<Checked, Error> {
+    let servers = project.servers()?;
+    if !old.source.named && servers.len() > 1 {
+        let message = "OLD is one list of tools, and the config has several servers";
+        return Err(
+            Error::new(ErrorKind::Usage, message).with_help("say which it is with --server")
+        );
+    }
+    let locked = |name: &str| match old.source.named {
+        true => old.source.servers.get(name),
+        false => old.source.servers.values().next(),
+    };
+    let (mut targets, mut entries) = (Vec::new(), Vec::new());
+    for (name, server) in servers {
+        match locked(name) {
+            Some(contract) => targets.push(Target::new(project, name, server, Some(contract))),
+            None => entries.push(not_locked(project, name)),
+        }
+    }
+    let answers = caller.fetch_all(project, targets)?;
+    entries.extend(answered(project, locked, &answers, calls)?);
+
+    let mut checked = Checked::new(project, entries, gate);
+    let locked_names = old.source.servers.keys().filter(|_| old.source.named);
+    let forgotten = locked_names
+        .filter(|name| project.wants(name) && !project.config.servers.contains_key(*name));
+    checked.warnings.extend(forgotten.map(|name| {
+        format!("{name} is locked but no longer in the config, so it was not checked; `sentinel snapshot` drops it")
+    }));
+    Ok(checked.pointing_into([old]))
+}
+
+pub(crate) fn not_locked(project: &Project, name: &str) -> ServerReport {
+    let command = format!("{} -s {}", project.command("snapshot"), shell_words::quote(name));
+    ServerReport::error(
+        name,
+        format!("it is in the config but not in the lockfile; record it with `{command}`"),
+    )
+}
+
+/// An entry for each answer: an error, or the changes from the contract that `locked` gives.
+pub(crate) fn answered<'a>(
+    project: &Project,
+    locked: impl Fn(&str) -> Option<&'a Contract>,
+    answers: &'a BTreeMap<String, Answer>,
+    calls: Option<&Path>,
+) -> Result<Vec<ServerReport>, Error> {
+    let (mut pairs, mut warnings, mut entries) = (Vec::new(), Vec::new(), Vec::new());
+    for (name, answer) in answers {
+        match answer {
+            Ok(live) => {
+                pairs.push(crate::shim::pair(name, locked(name), Some(&live.contract)));
+                warnings.push(&live.warnings);
+            }
+            Err(failure) => entries.push(ServerReport::error(name, failure)),
+        }
+    }
+    for (mut entry, warnings) in paired(project, &pairs, calls)?.into_iter().zip(warnings) {
+        entry.warnings.extend_from_slice(warnings);
+        entries.push(entry);
+    }
+    Ok(entries)
+}
+
+/// One server's answer against its locked contract.
+pub(crate) fn server(
+    project: &Project,
+    name: &str,
+    locked: &Contract,
+    answer: &Answer,
+) -> ServerReport {
+    let live = match answer {
+        Ok(live) => live,
+        Err(failure) => return ServerReport::error(name, failure),
+    };
+    let pair = crate::shim::pair(name, Some(locked), Some(&live.contract));
+    let mut entry = with_own_calls(project, &pair);
+    entry.warnings.extend_from_slice(&live.warnings);
+    entry
+}
+
+/// An entry for each pair, in their order.
+pub(super) fn paired(
+    project: &Project,
+    pairs: &[Pair<'_>],
+    calls: Option<&Path>,
+) -> Result<Vec<ServerReport>, Error> {
+    let Some(typed) = calls else {
+        return Ok(pairs.iter().map(|pair| with_own_calls(project, pair)).collect());
+    };
+    let log = CallLog::open(typed, &project.path(typed))?;
+    pairs.iter().map(|pair| Ok(judge(project, pair, log.replay(pair)?))).collect()
+}
+
+/// A server whose recorded calls cannot be read has not been checked.
+fn with_own_calls(project: &Project, pair: &Pair<'_>) -> ServerReport {
+    let configured =
+        project.config.servers.get(&pair.server).and_then(|server| server.calls.as_ref());
+    let replay = configured.map(|typed| {
+        let path =
+            project.config_dir().join(fetch::expand(typed, &project.options.hidden_variables)?);
+        let replay = CallLog::open(typed.as_ref(), &path).and_then(|log| log.replay(pair));
+        replay.map_err(|error| error.to_string())
+    });
+    match replay.transpose() {
+        Ok(replay) => judge(project, pair, replay.unwrap_or_default()),
+        Err::<_, String>(failure) => ServerReport::error(&pair.server, failure),
+    }
+}
+
+fn judge(project: &Project, pair: &Pair<'_>, replay: Replay) -> ServerReport {
+    let mut entry = compare::compare_pair(pair, &project.policy, replay.findings);
+    entry.warnings.extend(replay.warnings);
+    entry
+}

@@ -1,0 +1,166 @@
+//! A folder's config and lockfile, with the options of this run applied.
+
+use std::path::{Path, PathBuf};
+
+use sentinel_core::config::{Config, Date, ServerConfig};
+use sentinel_core::contract::Source;
+use sentinel_core::policy::Policy;
+
+use crate::error::{Error, ErrorKind};
+use crate::options::{DEFAULT_CONFIG, DEFAULT_LOCKFILE, Options};
+use crate::{files, wording};
+
+#[derive(Clone)]
+pub(crate) struct Project {
+    pub options: Options,
+    /// The default config, where there is no file.
+    pub config: Config,
+    pub has_config: bool,
+    pub policy: Policy,
+    /// What is odd about the config.
+    pub warnings: Vec<String>,
+}
+
+impl Project {
+    /// Reads the config. It may be absent, unless the options name it.
+    pub(crate) fn open(options: Options) -> Result<Self, Error> {
+        let path = resolve(&options, config_name(&options));
+        let bytes = files::read_if_present(&path)?;
+        if bytes.is_none() && options.config.is_some() {
+            return Err(no_config(&path));
+        }
+        Self::with_config(options, bytes.as_deref(), &path.display().to_string())
+    }
+
+    /// As [`Self::open`], with a config that was read elsewhere and is called `origin`.
+    pub(crate) fn with_config(
+        options: Options,
+        bytes: Option<&[u8]>,
+        origin: &str,
+    ) -> Result<Self, Error> {
+        let read = bytes.map(Config::read).transpose();
+        let (config, warnings) = read
+            .map_err(|cause| Error::unreadable(ErrorKind::Config, origin, &cause))?
+            .unwrap_or_default();
+        let mut policy = Policy::new(&config, today());
+        if let Some(compatibility) = options.compatibility {
+            policy = policy.with_compatibility(compatibility);
+        }
+        let warnings = warnings.iter().map(|warning| format!("{origin}: {warning}")).collect();
+        Ok(Self { options, config, has_config: bytes.is_some(), policy, warnings })
+    }
+
+    /// Where a path that the user typed really is.
+    pub(crate) fn path(&self, typed: impl AsRef<Path>) -> PathBuf {
+        resolve(&self.options, typed.as_ref())
+    }
+
+    /// The folder that the run is in.
+    pub(crate) fn dir(&self) -> PathBuf {
+        self.path(".")
+    }
+
+    /// The config's path as typed.
+    pub(crate) fn config_name(&self) -> &Path {
+        config_name(&self.options)
+    }
+
+    /// The folder that paths in the config start from.
+    pub(crate) fn config_dir(&self) -> PathBuf {
+        files::folder_of(&self.path(self.config_name())).to_owned()
+    }
+
+    /// The lockfile's path as typed.
+    pub(crate) fn lockfile_name(&self) -> &Path {
+        self.options.lockfile.as_deref().unwrap_or(Path::new(DEFAULT_LOCKFILE))
+    }
+
+    /// Whether the run is about this server.
+    pub(crate) fn wants(&self, server: &str) -> bool {
+        self.options.servers.is_empty() || self.options.servers.iter().any(|name| name == server)
+    }
+
+    /// The configured servers that the run is about. Having none is an error, never a pass.
+    pub(crate) fn servers(&self) -> Result<Vec<(&str, &ServerConfig)>, Error> {
+        let (path, servers) = (self.path(self.config_name()), &self.config.servers);
+        if !self.has_config {
+            return Err(no_config(&path));
+        }
+        if servers.is_empty() {
+            return Err(Error::new(
+                ErrorKind::Config,
+                format!("{} lists no servers", path.display()),
+            )
+            .with_help("add one under \"servers\", or run `sentinel discover --write`"));
+        }
+        if let Some(unknown) = self.options.servers.iter().find(|name| !servers.contains_key(*name))
+        {
+            let message = format!("{} has no server named `{unknown}`", path.display());
+            return Err(Error::new(ErrorKind::Usage, message)
+                .with_help(format!("its servers are {}", wording::list(servers.keys()))));
+        }
+        let wanted = servers.iter().filter(|(name, _)| self.wants(name));
+        Ok(wanted.map(|(name, server)| (name.as_str(), server)).collect())
+    }
+
+    pub(crate) fn lockfile(&self) -> Result<Source, Error> {
+        let path = self.path(self.lockfile_name());
+        read_lockfile(&path)?.ok_or_else(|| {
+            Error::new(ErrorKind::Lockfile, format!("there is no lockfile at {}", path.display()))
+                .with_help(format!(
+                    "run `{}` to record the servers' contracts",
+                    self.command("snapshot")
+                ))
+        })
+    }
+
+    /// A `sentinel` command line that works on the same files as this run.
+    pub(crate) fn command(&self, subcommand: &str) -> String {
+        let flags = [
+            ("-C", self.options.cwd.as_deref(), "."),
+            ("-c", self.options.config.as_deref(), DEFAULT_CONFIG),
+            ("-l", self.options.lockfile.as_deref(), DEFAULT_LOCKFILE),
+        ];
+        let flags = flags.into_iter().filter_map(|(flag, path, default)| {
+            let path = path.filter(|path| *path != Path::new(default))?;
+            Some(format!(" {flag} {}", shell_words::quote(&path.to_string_lossy())))
+        });
+        format!("sentinel {subcommand}{}", flags.collect::<String>())
+    }
+}
+
+/// `None` when there is no such file, or nothing in it.
+pub(crate) fn read_lockfile(path: &Path) -> Result<Option<Source>, Error> {
+    let bytes = files::read_if_present(path)?.filter(|bytes| !bytes.trim_ascii().is_empty());
+    bytes.map(|bytes| parse_lockfile(bytes, &path.display().to_string())).transpose()
+}
+
+pub(crate) fn parse_lockfile(bytes: Vec<u8>, origin: &str) -> Result<Source, Error> {
+    let source = Source::read(bytes)
+        .map_err(|cause| Error::unreadable(ErrorKind::Lockfile, origin, &cause))?;
+    if !source.named {
+        let message = format!("{origin} is a saved list of tools, not a lockfile");
+        return Err(Error::new(ErrorKind::Lockfile, message).with_help(
+            "compare it with `sentinel diff`, or name it as a server's \"file\" in the config",
+        ));
+    }
+    Ok(source)
+}
+
+fn resolve(options: &Options, typed: &Path) -> PathBuf {
+    options.cwd.as_deref().unwrap_or(Path::new("")).join(typed)
+}
+
+fn config_name(options: &Options) -> &Path {
+    options.config.as_deref().unwrap_or(Path::new(DEFAULT_CONFIG))
+}
+
+fn no_config(path: &Path) -> Error {
+    Error::new(ErrorKind::Config, format!("there is no config at {}", path.display()))
+        .with_help("run `sentinel init` to write one, or name another with --config")
+}
+
+/// In UTC, so that a waiver ends at the same moment on every machine.
+fn today() -> Option<Date> {
+    jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date().to_string().parse().ok()
+}

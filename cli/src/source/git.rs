@@ -1,0 +1,54 @@
+//! A file as it was at a git ref.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::error::{Error, ErrorKind};
+use crate::files;
+
+/// The file's bytes at `reference`, or `None` when that commit does not have it.
+pub(crate) fn read_at(reference: &str, path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    // From the file's own folder, `./name` is right wherever the repository's root is.
+    let folder = files::folder_of(path);
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let object = format!("{}:./{name}", commit(reference, folder)?);
+    let Ok(size) = git(folder, &["cat-file", "-s", &object])? else { return Ok(None) };
+    let origin = format!("{name} at {reference}");
+    let size = String::from_utf8_lossy(&size).trim().parse().unwrap_or(0);
+    files::check_size(size, Path::new(&origin))?;
+    let content = git(folder, &["cat-file", "blob", &object])?;
+    content
+        .map(Some)
+        .map_err(|said| Error::new(ErrorKind::Git, format!("cannot read {origin}: {said}")))
+}
+
+fn commit(reference: &str, folder: &Path) -> Result<String, Error> {
+    let revision = format!("{reference}^{{commit}}");
+    match git(folder, &["rev-parse", "--verify", "--quiet", "--end-of-options", &revision])? {
+        Ok(id) => Ok(String::from_utf8_lossy(&id).trim().to_owned()),
+        Err(said) if said.is_empty() => Err(Error::new(
+            ErrorKind::Git,
+            format!("git has no commit named `{reference}`"),
+        )
+        .with_help(
+            "check the name, and fetch it first: a shallow clone, as in CI, has only one commit",
+        )),
+        Err(said) => {
+            Err(Error::new(ErrorKind::Git, format!("cannot read git:{reference}: {said}")))
+        }
+    }
+}
+
+/// Git's stdout when it succeeded, else its stderr.
+fn git(folder: &Path, arguments: &[&str]) -> Result<Result<Vec<u8>, String>, Error> {
+    let output =
+        Command::new("git").arg("-C").arg(folder).args(arguments).stdin(Stdio::null()).output();
+    let output = output.map_err(|cause| {
+        Error::new(ErrorKind::Git, format!("cannot run git: {cause}"))
+            .with_help("install git, and put it on PATH")
+    })?;
+    Ok(match output.status.success() {
+        true => Ok(output.stdout),
+        false => Err(String::from_utf8_lossy(&output.stderr).trim().to_owned()),
+    })
+}
