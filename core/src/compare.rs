@@ -20,6 +20,16 @@ pub struct Pair<'a> {
     pub new: Option<&'a Contract>,
 }
 
+impl<'a> Pair<'a> {
+    pub fn new(
+        server: impl Into<String>,
+        old: Option<&'a Contract>,
+        new: Option<&'a Contract>,
+    ) -> Self {
+        Self { server: server.into(), old, new }
+    }
+}
+
 /// Compares every server of two sources.
 pub fn compare_sources(old: &Source, new: &Source, policy: &Policy) -> Report {
     let entries = pairs(old, new).into_iter().map(|pair| compare_pair(&pair, policy, Vec::new()));

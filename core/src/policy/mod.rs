@@ -7,8 +7,8 @@ mod waiver;
 use std::collections::BTreeMap;
 
 pub use changes::{PolicyChange, changes};
-pub use threshold::Gate;
-pub(crate) use threshold::{fails, lowest_failing};
+pub(crate) use threshold::lowest_failing;
+pub use threshold::{Gate, fails};
 pub(crate) use waiver::Subject;
 
 use crate::config::{Client, Config, Date, Threshold, Waiver};

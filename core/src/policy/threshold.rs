@@ -35,6 +35,7 @@ pub(crate) fn lowest_failing(threshold: Threshold) -> Option<Severity> {
     }
 }
 
-pub(crate) fn fails(severity: Severity, threshold: Threshold) -> bool {
+/// Whether a finding of this severity fails the gate.
+pub fn fails(severity: Severity, threshold: Threshold) -> bool {
     lowest_failing(threshold).is_some_and(|lowest| severity >= lowest)
 }

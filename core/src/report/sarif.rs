@@ -107,6 +107,8 @@ fn result(
         },
     });
     if let Some(reason) = &change.reason {
+        // GitHub does not read suppressions, and would fail a pull request on an error.
+        result["level"] = json!("note");
         let justification = text::plain(reason);
         result["suppressions"] =
             json!([{ "kind": "external", "status": "accepted", "justification": justification }]);

@@ -36,7 +36,7 @@ pub fn plain(text: &str) -> Cow<'_, str> {
 }
 
 /// The same JSON document, with what [`plain`] would escape written as `\uXXXX`.
-pub(crate) fn inert_json(json: String) -> String {
+pub fn inert_json(json: String) -> String {
     if json.is_ascii() && !json.contains('\x7f') && !json.contains(LEGACY_COMMAND) {
         return json;
     }

@@ -5,14 +5,14 @@ mod glob;
 mod markup;
 mod word_diff;
 
-pub use escape::plain;
-pub(crate) use escape::{inert_json, shorten};
+pub(crate) use escape::shorten;
+pub use escape::{inert_json, plain};
 pub use glob::glob_matches;
 pub use markup::markdown;
 pub(crate) use markup::{code_block, code_span};
 pub use word_diff::{DiffKind, DiffPart, word_diff};
 
 /// `1 tool`, `2 tools`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
