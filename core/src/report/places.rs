@@ -6,7 +6,8 @@ use crate::contract::Source;
 /// The file that SARIF results and annotations point into.
 #[derive(Clone)]
 pub struct Places<'a> {
-    path: String,
+    /// Relative to the repository's root, for GitHub to find the file.
+    pub path: String,
     source: Option<&'a Source>,
 }
 
