@@ -17,6 +17,7 @@ export class SentinelError extends Error {
   }
 }
 
+/** @internal */
 export function messageOf(error: unknown): string {
   return String((error as Partial<Error> | undefined)?.message ?? error);
 }

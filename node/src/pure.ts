@@ -25,7 +25,10 @@ import type {
   WordChange,
 } from "./types.js";
 
-/** The core's `embed` module: options and results are JSON text. Each throws `SentinelError`. */
+/**
+ * The core's `embed` module: options and results are JSON text. Each throws `SentinelError`.
+ * @internal
+ */
 export interface Binding {
   diff(old: Uint8Array, next: Uint8Array, calls: Uint8Array | undefined, options: string): string;
   audit(contract: Uint8Array, options: string): string;
@@ -59,6 +62,7 @@ export interface PureApi {
   decode(bytes: Uint8Array): string;
 }
 
+/** @internal */
 export function createApi(binding: Binding): PureApi {
   return {
     diff(old, next, options) {

@@ -178,6 +178,12 @@ export type ErrorCode =
   | "INVALID_OPTIONS"
   | "INVALID_SCHEMA"
   | "UNKNOWN_RULE"
+  | "INVALID_CONFIG"
+  | "INVALID_LOCKFILE"
+  | "SERVER_FAILED"
+  | "IO"
+  | "INTERRUPTED"
+  | "UNSUPPORTED_PLATFORM"
   | "INTERNAL"
   | (string & {});
 

@@ -1,0 +1,86 @@
+// Finds the native addon for this platform, which lies beside the bundle, and declares it.
+
+import { existsSync, readdirSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { messageOf, SentinelError } from "./error.js";
+import { addonFile, PLATFORM, platformOf } from "./platform.js";
+import type { Binding } from "./pure.js";
+import type { Format, Severity } from "./types.js";
+
+export interface Cancellation {
+  cancel(): void;
+}
+
+/** A finding in one line, with its place in the lockfile. */
+export interface PlacedFinding {
+  ruleId: string;
+  severity: Severity;
+  server: string;
+  message: string;
+  line: number;
+}
+
+/** A finished comparison, kept on the native side so that it is rendered with its places. */
+export interface Comparison {
+  /** The JSON text of a `CheckResult`. */
+  result(): string;
+  /** The JSON text of the changes of policy, in a comparison with a git ref. */
+  policyChanges(): string;
+  render(format: Format, layout: { heading?: string; maxBytes?: number; file?: string }): string;
+  findings(): PlacedFinding[];
+}
+
+/** Options and results are JSON text. */
+export interface Addon extends Binding {
+  Cancellation: new () => Cancellation;
+  runCli(args: string[]): number;
+  check(options: string, cancellation: Cancellation): Promise<Comparison>;
+  snapshot(options: string, cancellation: Cancellation): Promise<string>;
+  accepted(options: string, gitRef: string): Promise<Comparison>;
+  plainText(untrusted: string): string;
+  markdownText(untrusted: string): string;
+}
+
+const BUILD_FROM_SOURCE =
+  "Install from the repository's git URL, which builds from source and needs Rust.";
+
+let loaded: Addon | undefined;
+
+/** Loads on first use, so that a mere import works anywhere. */
+export function addon(): Addon {
+  loaded ??= load();
+  return loaded;
+}
+
+/** Unpacks the details that the addon sends as JSON in an error's message. */
+export function asSentinelError(error: unknown): SentinelError {
+  if (error instanceof SentinelError) {
+    return error;
+  }
+  const message = messageOf(error);
+  return new SentinelError(
+    message.startsWith('{"code":') ? JSON.parse(message) : { code: "INTERNAL", message },
+  );
+}
+
+function load(): Addon {
+  const file = join(__dirname, addonFile(PLATFORM));
+  if (!existsSync(file)) {
+    const built = readdirSync(__dirname).flatMap((name) => platformOf(name) ?? []);
+    throw unsupported(`it has ${built.length > 0 ? `only ${built.join(", ")}` : "no addon"}`);
+  }
+  try {
+    return createRequire(__filename)(file);
+  } catch (error) {
+    const hint = process.platform === "linux" ? "; prebuilt addons need glibc, not musl" : "";
+    throw unsupported(`its addon did not load (${messageOf(error)})${hint}`);
+  }
+}
+
+function unsupported(cause: string): SentinelError {
+  return new SentinelError({
+    code: "UNSUPPORTED_PLATFORM",
+    message: `this build of MCP Sentinel does not support ${PLATFORM}: ${cause}. ${BUILD_FROM_SOURCE}`,
+  });
+}

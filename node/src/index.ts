@@ -1,0 +1,46 @@
+// The package's public API.
+
+import { addon, asSentinelError } from "./addon.js";
+import { parseExact } from "./exact-json.js";
+import { runLive } from "./live.js";
+import type { CheckOptions, CheckResult, SnapshotOptions, SnapshotResult } from "./live-types.js";
+import { createApi, type PureApi } from "./pure.js";
+
+export { SentinelError } from "./error.js";
+export type * from "./live-types.js";
+export type * from "./types.js";
+
+function native<Name extends keyof PureApi>(name: Name): PureApi[Name] {
+  const call = (...args: unknown[]): unknown => {
+    try {
+      return Reflect.apply(createApi(addon())[name], undefined, args);
+    } catch (error) {
+      throw asSentinelError(error);
+    }
+  };
+  return call as PureApi[Name];
+}
+
+export const diff: PureApi["diff"] = native("diff");
+export const audit: PureApi["audit"] = native("audit");
+export const prove: PureApi["prove"] = native("prove");
+export const render: PureApi["render"] = native("render");
+export const lockfile: PureApi["lockfile"] = native("lockfile");
+export const explain: PureApi["explain"] = native("explain");
+export const locate: PureApi["locate"] = native("locate");
+export const wordDiff: PureApi["wordDiff"] = native("wordDiff");
+export const decode: PureApi["decode"] = native("decode");
+
+/**
+ * Compares the live servers with the lockfile, as `sentinel check` does. Drift and unreachable
+ * servers are in the result; it rejects only when nothing could be checked.
+ */
+export async function check(options?: CheckOptions): Promise<CheckResult> {
+  const comparison = await runLive(options, (text, cancel) => addon().check(text, cancel));
+  return parseExact(comparison.result());
+}
+
+/** Records the live servers' contracts in the lockfile, as `sentinel snapshot` does. */
+export async function snapshot(options?: SnapshotOptions): Promise<SnapshotResult> {
+  return parseExact(await runLive(options, (text, cancel) => addon().snapshot(text, cancel)));
+}

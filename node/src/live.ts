@@ -1,0 +1,28 @@
+import { addon, asSentinelError, type Cancellation } from "./addon.js";
+import { checkedOptions, optionsText } from "./arguments.js";
+import { SentinelError } from "./error.js";
+import type { CheckOptions, SnapshotOptions } from "./live-types.js";
+
+/** Starts an operation that contacts servers, and ties it to the caller's `AbortSignal`. */
+export async function runLive<T>(
+  options: CheckOptions | SnapshotOptions | undefined,
+  start: (options: string, cancellation: Cancellation) => Promise<T>,
+): Promise<T> {
+  const { signal, cwd = process.cwd(), ...rest } = checkedOptions(options);
+  if (signal !== undefined && typeof signal?.addEventListener !== "function") {
+    throw new SentinelError({ code: "INVALID_OPTIONS", message: "signal: not an AbortSignal" });
+  }
+  const cancellation = new (addon().Cancellation)();
+  const cancel = (): void => cancellation.cancel();
+  if (signal?.aborted) {
+    cancel();
+  }
+  signal?.addEventListener("abort", cancel);
+  try {
+    return await start(optionsText({ ...rest, cwd }), cancellation);
+  } catch (error) {
+    throw asSentinelError(error);
+  } finally {
+    signal?.removeEventListener("abort", cancel);
+  }
+}
