@@ -1,0 +1,92 @@
+// Runs the two comparisons: the live servers against the lockfile, and the lockfile against `base`.
+
+import { addon, asSentinelError, type Comparison } from "../../node/src/addon.js";
+import { parseExact } from "../../node/src/exact-json.js";
+import { runLive } from "../../node/src/live.js";
+import type { CheckResult, Outcome, ProjectOptions } from "../../node/src/live-types.js";
+import type { ErrorCode, Severity } from "../../node/src/types.js";
+import type { Inputs } from "./inputs.js";
+import { hiddenVariables } from "./secrets.js";
+
+const FETCH_HINT = "Give actions/checkout `fetch-depth: 0` to fetch every branch.";
+
+export interface PolicyChange {
+  severity: Severity;
+  summary: string;
+}
+
+export interface Compared extends CheckResult {
+  comparison: Comparison;
+  policyChanges: PolicyChange[];
+}
+
+/** A comparison that could not start, such as one without a config. */
+export interface NotCompared {
+  outcome: Extract<Outcome, "error">;
+  error: string;
+  code: ErrorCode;
+}
+
+export type Result = Compared | NotCompared;
+
+export interface Gate {
+  live: Result;
+  accepted?: { base: string; result: Result };
+}
+
+export async function runGate(inputs: Inputs, signal: AbortSignal): Promise<Gate> {
+  // This goes first, so that no server can rewrite the files that it reads.
+  const accepted = await acceptedSinceBase(inputs);
+  const hidden = hiddenVariables(inputs.token);
+  const options = { ...project(inputs), failOn: inputs.failOn, hiddenVariables: hidden, signal };
+  const live = await settle(runLive(options, (text, cancel) => addon().check(text, cancel)));
+  return { live, accepted };
+}
+
+/** Why the changes since `base` fail the step, if they do. */
+export function acceptedFailure({ accepted }: Gate): string | undefined {
+  if (accepted === undefined || accepted.result.outcome === "passed") {
+    return undefined;
+  }
+  const { base, result } = accepted;
+  return "error" in result || result.outcome === "error"
+    ? `Could not compare with ${base}.`
+    : `The lockfile or the policy changed since ${base} (fail-on-accepted: ${result.failOn}).`;
+}
+
+export function notCompared(error: unknown): NotCompared {
+  const { code, message } = asSentinelError(error);
+  const hint = code === "GIT_FAILED" ? `\n${FETCH_HINT}` : "";
+  return { outcome: "error", error: message + hint, code };
+}
+
+async function acceptedSinceBase(inputs: Inputs): Promise<Gate["accepted"]> {
+  const { base, failOnAccepted: failOn } = inputs;
+  if (base === undefined) {
+    return undefined;
+  }
+  const since = (gitRef: string): Promise<Result> =>
+    settle(runLive({ ...project(inputs), failOn }, (text) => addon().accepted(text, gitRef)));
+  const asGiven = await since(base);
+  // A checkout has no local branch but its own, so `main` is known only as `origin/main`.
+  const onRemote = isGitFailure(asGiven) ? await since(`origin/${base}`) : asGiven;
+  return { base, result: isGitFailure(onRemote) ? asGiven : onRemote };
+}
+
+function isGitFailure(result: Result): boolean {
+  return "code" in result && result.code === "GIT_FAILED";
+}
+
+function project({ directory, config, lockfile, servers }: Inputs): ProjectOptions {
+  return { cwd: directory, config, lockfile, servers };
+}
+
+async function settle(pending: Promise<Comparison>): Promise<Result> {
+  try {
+    const comparison = await pending;
+    const policyChanges = parseExact<PolicyChange[]>(comparison.policyChanges());
+    return { ...parseExact<CheckResult>(comparison.result()), comparison, policyChanges };
+  } catch (error) {
+    return notCompared(error);
+  }
+}

@@ -1,0 +1,53 @@
+// Reads the step's inputs. The defaults are those of action.yml.
+
+import { resolve } from "node:path";
+import { getInput } from "@actions/core";
+import type { Threshold } from "../../node/src/types.js";
+import { workspace } from "./workspace.js";
+
+export interface Inputs {
+  /** An absolute path. */
+  directory: string;
+  config: string;
+  lockfile: string;
+  servers: string[];
+  failOn: Threshold | undefined;
+  base: string | undefined;
+  failOnAccepted: Threshold;
+  comment: boolean;
+  sarifFile: string | undefined;
+  token: string | undefined;
+}
+
+const THRESHOLDS = ["MAJOR", "MINOR", "PATCH", "NONE"] as const;
+
+export function readInputs(): Inputs {
+  return {
+    directory: resolve(workspace(), getInput("working-directory")),
+    config: optional("config") ?? "sentinel.config.json",
+    lockfile: optional("lockfile") ?? "sentinel-lock.json",
+    servers: getInput("server")
+      .split(/[,\n]/)
+      .map((name) => name.trim())
+      .filter((name) => name !== ""),
+    failOn: choice("fail-on", THRESHOLDS),
+    base: optional("base"),
+    failOnAccepted: choice("fail-on-accepted", THRESHOLDS) ?? "NONE",
+    comment: choice("comment", ["true", "false"]) === "true",
+    sarifFile: optional("sarif-file"),
+    token: optional("token"),
+  };
+}
+
+function optional(name: string): string | undefined {
+  return getInput(name) || undefined;
+}
+
+function choice<T extends string>(name: string, choices: readonly T[]): T | undefined {
+  const value = optional(name);
+  const chosen = choices.find((candidate) => candidate.toLowerCase() === value?.toLowerCase());
+  if (value !== undefined && chosen === undefined) {
+    throw new Error(`the input ${name} is "${value}"; use one of ${choices.join(", ")}`);
+  }
+  return chosen;
+}

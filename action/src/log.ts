@@ -1,0 +1,45 @@
+// The step's log. The runner reads commands from it, so all text goes through `inert`.
+
+import { info } from "@actions/core";
+import { addon } from "../../node/src/addon.js";
+import type { Gate, Result } from "./gate.js";
+
+const CUT_MARK = "… (cut)";
+
+export function inert(untrusted: string): string {
+  return untrusted
+    .split("\n")
+    .map((line) => addon().plainText(line))
+    .join("\n");
+}
+
+export function shorten(text: string, longest: number): string {
+  if (text.length <= longest) {
+    return text;
+  }
+  const kept = text.slice(0, longest - CUT_MARK.length);
+  return kept.replace(/[\uD800-\uDBFF]$/, "") + CUT_MARK;
+}
+
+export function log(untrusted: string): void {
+  info(inert(untrusted));
+}
+
+export function logReports({ live, accepted }: Gate): void {
+  logResult(live);
+  if (accepted !== undefined) {
+    log(`Accepted since ${accepted.base}:`);
+    logResult(accepted.result);
+  }
+}
+
+function logResult(result: Result): void {
+  if ("error" in result) {
+    log(result.error);
+    return;
+  }
+  log(result.comparison.render("console", {}));
+  for (const { severity, summary } of result.policyChanges) {
+    log(`Change of policy, ${severity}: ${summary}`);
+  }
+}

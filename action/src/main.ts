@@ -1,0 +1,71 @@
+// The Action's entry: run the gate, then show its result in every place that GitHub offers.
+
+import { appendFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { ExitCode, setFailed, setOutput } from "@actions/core";
+import { messageOf } from "../../node/src/error.js";
+import { annotate, annotationsFor } from "./annotations.js";
+import { type Gate, notCompared, runGate } from "./gate.js";
+import { type Inputs, readInputs } from "./inputs.js";
+import { log, logReports } from "./log.js";
+import { markdownFor } from "./markdown.js";
+import { setOutputs, writeSarif } from "./outputs.js";
+
+const SUMMARY_BYTES = 1024 * 1024;
+
+async function main(): Promise<void> {
+  let inputs: Inputs;
+  try {
+    inputs = readInputs();
+  } catch (error) {
+    return conclude({ live: notCompared(error) }, []);
+  }
+  const gate = await untilCancelled((signal) => runGate(inputs, signal));
+  const troubles: string[] = [];
+  if (inputs.sarifFile !== undefined) {
+    troubles.push(...writeSarif(gate.live, resolve(inputs.directory, inputs.sarifFile)));
+  }
+  if (inputs.comment) {
+    const { updateComment } = await import("./comment.js");
+    troubles.push(...(await updateComment(inputs, (maxBytes) => markdownFor(gate, maxBytes))));
+  }
+  conclude(gate, troubles);
+}
+
+/** The runner cancels a job with these signals; the servers must end with it. */
+async function untilCancelled<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const job = new AbortController();
+  const cancel = (): void => job.abort();
+  process.on("SIGINT", cancel).on("SIGTERM", cancel);
+  const result = await work(job.signal);
+  process.off("SIGINT", cancel).off("SIGTERM", cancel);
+  if (job.signal.aborted) {
+    throw new Error("the job was cancelled");
+  }
+  return result;
+}
+
+function conclude(gate: Gate, troubles: string[]): void {
+  setOutputs(gate);
+  logReports(gate);
+  const cut = annotate(annotationsFor(gate, troubles));
+  if (cut !== undefined) {
+    log(cut);
+  }
+  writeSummary(gate, cut === undefined ? "" : `\n${cut}\n`);
+  const results = [gate.live, gate.accepted?.result ?? []].flat();
+  const passed = results.every(({ outcome }) => outcome === "passed");
+  process.exitCode = passed ? ExitCode.Success : ExitCode.Failure;
+}
+
+function writeSummary(gate: Gate, footer: string): void {
+  const file = process.env.GITHUB_STEP_SUMMARY;
+  if (file) {
+    appendFileSync(file, markdownFor(gate, SUMMARY_BYTES - footer.length) + footer);
+  }
+}
+
+main().catch((error: unknown) => {
+  setFailed(`Could not check: ${messageOf(error)}`);
+  setOutput("status", "ERROR");
+});

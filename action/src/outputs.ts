@@ -1,0 +1,62 @@
+// What later steps can use: the outputs, the JSON report and the SARIF file.
+
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { setOutput } from "@actions/core";
+import { render } from "../../node/src/index.js";
+import type { Format, Report, Severity, Status } from "../../node/src/types.js";
+import type { Gate, Result } from "./gate.js";
+import { repositoryPath } from "./workspace.js";
+
+const WORST_FIRST: readonly Severity[] = ["MAJOR", "MINOR", "PATCH"];
+const SARIF_GZIP_BYTES = 10_000_000;
+
+export function setOutputs(gate: Gate): void {
+  const findings = reportOf(gate.live).flatMap(({ changes }) => changes);
+  const count = (wanted: Severity): number =>
+    findings.filter(({ severity }) => severity === wanted).length;
+  setOutput("status", statusOf(gate));
+  setOutput("severity", WORST_FIRST.find((severity) => count(severity) > 0) ?? "NONE");
+  for (const severity of WORST_FIRST) {
+    setOutput(severity.toLowerCase(), count(severity));
+  }
+  const folder = mkdtempSync(join(process.env.RUNNER_TEMP || tmpdir(), "sentinel-"));
+  const report = join(folder, "report.json");
+  writeFileSync(report, rendered(gate.live, "json"));
+  setOutput("report", report);
+}
+
+/** Returns warnings. */
+export function writeSarif(live: Result, path: string): string[] {
+  const sarif = rendered(live, "sarif");
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, sarif);
+  return gzipSync(sarif).length > SARIF_GZIP_BYTES
+    ? ["The SARIF file is past Code Scanning's limit of 10 MB gzipped. Check fewer servers a step."]
+    : [];
+}
+
+function statusOf({ live, accepted }: Gate): Status {
+  if (live.outcome === "error" || accepted?.result.outcome === "error") {
+    return "ERROR";
+  }
+  return live.report.some(({ status }) => status === "DRIFT") ? "DRIFT" : "CLEAN";
+}
+
+function rendered(result: Result, format: Format): string {
+  return "error" in result
+    ? render(reportOf(result), format)
+    : result.comparison.render(format, { file: repositoryPath(result.lockfile) });
+}
+
+/** An empty report would read as "passed", so a check that never started is an entry too. */
+function reportOf(result: Result): Report {
+  if (!("error" in result)) {
+    return result.report;
+  }
+  const nothing = { addedTools: [], removedTools: [], unchangedTools: 0, changes: [], ignored: [] };
+  const { error } = result;
+  return [{ server: "*", status: "ERROR", severity: "PATCH", error, ...nothing, warnings: [] }];
+}

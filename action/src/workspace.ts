@@ -1,0 +1,15 @@
+import { existsSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
+
+export function workspace(): string {
+  return resolve(process.env.GITHUB_WORKSPACE ?? "");
+}
+
+/** A file as GitHub names it: from its checkout's root, which may be a folder of the workspace. */
+export function repositoryPath(file: string): string {
+  let root = dirname(file);
+  while (root.startsWith(workspace() + sep) && !existsSync(join(root, ".git"))) {
+    root = dirname(root);
+  }
+  return relative(root, file).replaceAll(sep, "/");
+}
