@@ -1,51 +1,107 @@
-//! The MCP client's interface.
-#![allow(dead_code)]
+//! A client that lists what an MCP server offers, and never calls it.
+//!
+//! [`Session`] sets the deadlines and is the only way in. Below it, `handshake` and `listing` hold
+//! the conversation over a `connection`, which matches answers to requests on any `transport`.
+
+mod connection;
+mod error;
+mod handshake;
+mod limits;
+mod listing;
+mod oauth;
+mod observer;
+mod pages;
+mod secrets;
+mod session;
+mod target;
+mod transport;
+mod wire;
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
 use sentinel_core::config::ServerConfig;
 use sentinel_core::contract::{Contract, Era};
-use std::path::PathBuf;
+use tokio_util::sync::CancellationToken;
+
+pub(crate) use self::error::FetchError;
+pub(crate) use self::oauth::{login, logout};
+pub(crate) use self::session::Session;
+use self::target::Target;
 
 #[derive(Clone, Default)]
 pub(crate) struct FetchOptions {
+    /// What relative paths start from, and where a command without `cwd` starts.
     pub base_dir: PathBuf,
-    pub timeout: Option<std::time::Duration>,
+    /// Caps the server's whole time, and outranks the config's `timeout`.
+    pub timeout: Option<Duration>,
+    /// The era to try first, since a server may list other tools in the other one.
     pub locked_era: Option<Era>,
-    pub cancel: tokio_util::sync::CancellationToken,
-    pub progress: Option<std::sync::Arc<dyn Fn(u8) + Send + Sync>>,
+    pub cancel: CancellationToken,
+    pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    /// Variables that are neither inherited nor expanded, such as a CI job's own token.
     pub hidden_variables: Vec<String>,
 }
+
+/// What a fetch is waiting for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Progress {
+    Starting,
+    Connecting,
+    Authorizing,
+    Listing { what: &'static str, page: usize },
+    Throttled(Duration),
+}
+
+impl fmt::Display for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Starting => f.write_str("starting"),
+            Self::Connecting => f.write_str("connecting"),
+            Self::Authorizing => f.write_str("getting a token"),
+            Self::Listing { what, page: 1 } => write!(f, "listing {what}"),
+            Self::Listing { what, page } => write!(f, "listing {what} (page {page})"),
+            Self::Throttled(wait) => write!(f, "busy, retrying in {}", limits::seconds(*wait)),
+        }
+    }
+}
+
+/// A whole contract. Nothing in here holds a configured secret.
 pub(crate) struct Fetched {
     pub contract: Contract,
     pub warnings: Vec<String>,
+    pub diagnostics: Diagnostics,
 }
-#[derive(Debug, thiserror::Error)]
-#[error("the MCP client is not built yet")]
-pub(crate) struct FetchError;
-pub(crate) struct Session;
-impl Session {
-    pub(crate) async fn open(
-        _: &str,
-        _: &ServerConfig,
-        _: &FetchOptions,
-    ) -> Result<Self, FetchError> {
-        Err(FetchError)
-    }
-    pub(crate) async fn list(&mut self) -> Result<Fetched, FetchError> {
-        Err(FetchError)
-    }
-    pub(crate) async fn changed(&mut self) {}
-    pub(crate) async fn close(self) {}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Diagnostics {
+    pub elapsed: Duration,
+    /// The executable that was started.
+    pub command: Option<PathBuf>,
+    /// Departures from the protocol that we tolerate and other clients may not.
+    pub quirks: Vec<String>,
 }
+
+/// Lists a stdio or remote server once. No process of the server outlives the call.
 pub(crate) async fn fetch(
-    _: &str,
-    _: &ServerConfig,
-    _: &FetchOptions,
+    name: &str,
+    server: &ServerConfig,
+    options: &FetchOptions,
 ) -> Result<Fetched, FetchError> {
-    Err(FetchError)
+    let mut session = Session::open(name, server, options).await?;
+    let fetched = session.list().await;
+    session.close().await;
+    fetched
 }
+
+/// Checks all that needs no contact with the server, and finds its executable if it has one.
 pub(crate) fn resolve_command(
-    _: &ServerConfig,
-    _: &FetchOptions,
+    server: &ServerConfig,
+    options: &FetchOptions,
 ) -> Result<Option<PathBuf>, FetchError> {
-    Err(FetchError)
+    let observer = observer::Observer::new("", options);
+    let target = Target::resolve(server, options, &observer.secrets);
+    Ok(target.map_err(|failure| observer.report(failure))?.executable())
 }

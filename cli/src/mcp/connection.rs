@@ -1,0 +1,208 @@
+//! JSON-RPC over any transport: matches answers to requests, and deals with all else that arrives.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use tokio::time::timeout;
+
+use super::error::Failure;
+use super::limits;
+use super::observer::Observer;
+use super::transport::{Connector, Incoming, Outgoing, Transport};
+use super::wire::{Message, RpcError};
+
+/// The revision that has no handshake: each request carries the version and capabilities.
+pub(super) const MODERN_VERSION: &str = "2026-07-28";
+
+pub(super) type Outcome = Result<Box<RawValue>, Failure>;
+
+pub(super) fn client_info() -> Value {
+    json!({ "name": "mcp-sentinel", "version": env!("CARGO_PKG_VERSION") })
+}
+
+/// Always none: servers offer other tools to clients that declare roots, sampling or elicitation.
+pub(super) fn client_capabilities() -> Value {
+    json!({})
+}
+
+/// How a request says which revision it is written in.
+#[derive(Clone, Debug)]
+pub(super) enum Dialect {
+    Modern,
+    /// With the version that `initialize` agreed on, once there is one.
+    Legacy(Option<String>),
+}
+
+/// Connects on first use, and again after [`Connection::disconnect`].
+pub(super) struct Connection {
+    pub connector: Connector,
+    pub observer: Arc<Observer>,
+    pub dialect: Dialect,
+    /// Set when the server says that a list changed, and cleared by whoever lists again.
+    pub list_changed: bool,
+    transport: Option<Box<dyn Transport>>,
+    request_limit: Duration,
+    last_id: u64,
+    last_method: &'static str,
+}
+
+impl Connection {
+    pub(super) fn new(
+        connector: Connector,
+        observer: Arc<Observer>,
+        request_limit: Duration,
+    ) -> Self {
+        Self {
+            connector,
+            observer,
+            dialect: Dialect::Legacy(None),
+            list_changed: false,
+            transport: None,
+            request_limit,
+            last_id: 0,
+            last_method: "the first request",
+        }
+    }
+
+    /// The request that was sent last, for a message about a deadline.
+    pub(super) fn awaited(&self) -> &'static str {
+        self.last_method
+    }
+
+    pub(super) fn is_connected(&self) -> bool {
+        self.transport.is_some()
+    }
+
+    pub(super) async fn disconnect(&mut self) {
+        if let Some(transport) = &mut self.transport {
+            transport.close().await;
+        }
+        self.transport = None;
+    }
+
+    /// Sends a request and waits for its answer, within the limit for one request.
+    pub(super) async fn request(&mut self, method: &'static str, params: Value) -> Outcome {
+        let limit = self.request_limit;
+        let outcome = timeout(limit, self.request_patiently(method, params)).await;
+        outcome.map_err(|_| Failure::new(format!("no answer within {}", limits::seconds(limit))))?
+    }
+
+    /// As [`Self::request`], for a caller that keeps its own deadline.
+    pub(super) async fn request_patiently(
+        &mut self,
+        method: &'static str,
+        params: Value,
+    ) -> Outcome {
+        let id = self.start_request(method, params).await?;
+        self.answer_to(id).await
+    }
+
+    pub(super) async fn start_request(
+        &mut self,
+        method: &'static str,
+        mut params: Value,
+    ) -> Result<u64, Failure> {
+        if let Dialect::Modern = self.dialect {
+            params["_meta"] = json!({
+                "io.modelcontextprotocol/protocolVersion": MODERN_VERSION,
+                "io.modelcontextprotocol/clientInfo": client_info(),
+                "io.modelcontextprotocol/clientCapabilities": client_capabilities(),
+            });
+        }
+        self.last_id += 1;
+        self.last_method = method;
+        let id = self.last_id;
+        let body = json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params });
+        self.send(Some(id), Some(method), &body).await?;
+        Ok(id)
+    }
+
+    pub(super) async fn notify(&mut self, method: &'static str) -> Result<(), Failure> {
+        self.send(None, Some(method), &json!({ "jsonrpc": "2.0", "method": method })).await
+    }
+
+    async fn send(
+        &mut self,
+        request: Option<u64>,
+        method: Option<&'static str>,
+        body: &Value,
+    ) -> Result<(), Failure> {
+        let dialect = self.dialect.clone();
+        let message = Outgoing { request, method, dialect, body: body.to_string() };
+        self.transport().await?.send(message).await
+    }
+
+    async fn transport(&mut self) -> Result<&mut Box<dyn Transport>, Failure> {
+        match &mut self.transport {
+            Some(transport) => Ok(transport),
+            empty => Ok(empty.insert(self.connector.connect(&self.observer).await?)),
+        }
+    }
+
+    pub(super) async fn answer_to(&mut self, id: u64) -> Outcome {
+        self.first_answer(&[id]).await?.1
+    }
+
+    /// The first answer to any of `pending`. An error that names no request goes to the oldest.
+    pub(super) async fn first_answer(
+        &mut self,
+        pending: &[u64],
+    ) -> Result<(u64, Outcome), Failure> {
+        loop {
+            match self.receive().await? {
+                Some((Some(id), outcome)) if pending.contains(&id) => return Ok((id, outcome)),
+                Some((None, Err(failure))) => return Ok((pending[0], Err(failure))),
+                _ => {}
+            }
+        }
+    }
+
+    /// Waits until the server says that a list changed.
+    pub(super) async fn until_list_changed(&mut self) -> Result<(), Failure> {
+        while !self.list_changed {
+            self.receive().await?;
+        }
+        Ok(())
+    }
+
+    /// Keeps serving the server's requests for a while.
+    pub(super) async fn idle(&mut self, duration: Duration) -> Result<(), Failure> {
+        let serve = async {
+            loop {
+                self.receive().await?;
+            }
+        };
+        timeout(duration, serve).await.unwrap_or(Ok(()))
+    }
+
+    /// Handles one message, and returns it if it is an answer.
+    async fn receive(&mut self) -> Result<Option<(Option<u64>, Outcome)>, Failure> {
+        let Some(transport) = &mut self.transport else {
+            return Err(Failure::closed("the connection is closed"));
+        };
+        match transport.receive().await? {
+            Incoming::Failed { request, failure } => return Ok(Some((Some(request), Err(failure)))),
+            Incoming::Message(Message::Answer { id, outcome }) => {
+                return Ok(Some((id, outcome.map_err(|error| self.observer.refusal(error)))));
+            }
+            Incoming::Message(Message::Request { id, method }) => self.serve(id, &method).await,
+            Incoming::Message(Message::Notification { method }) => {
+                self.list_changed |= method.ends_with("/list_changed");
+            }
+        }
+        Ok(None)
+    }
+
+    async fn serve(&mut self, id: Value, method: &str) {
+        let answer = if method == "ping" {
+            json!({ "jsonrpc": "2.0", "id": id, "result": {} })
+        } else {
+            let error = json!({ "code": RpcError::METHOD_NOT_FOUND, "message": "Method not found" });
+            json!({ "jsonrpc": "2.0", "id": id, "error": error })
+        };
+        // A server that will not take the answer may still list its tools.
+        let _ = self.send(None, None, &answer).await;
+    }
+}

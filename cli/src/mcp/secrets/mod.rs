@@ -1,0 +1,241 @@
+//! Keeps configured secrets out of messages and contracts.
+
+mod sensitivity;
+
+use std::borrow::Cow;
+use std::sync::{PoisonError, RwLock};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use serde_json::Value;
+use url::{Url, form_urlencoded};
+
+pub(super) use self::sensitivity::Origin;
+use self::sensitivity::{Sensitivity, names_credential, sensitivity};
+
+pub(super) const MASK: &str = "[redacted]";
+
+/// What RFC 3986 escapes, and the variants of JavaScript's and Python's standard libraries.
+const RFC_3986: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const JAVASCRIPT: &AsciiSet =
+    &RFC_3986.remove(b'!').remove(b'*').remove(b'\'').remove(b'(').remove(b')');
+const PYTHON: &AsciiSet = &RFC_3986.remove(b'/');
+
+/// Grows while a server is contacted, as tokens are issued.
+#[derive(Default)]
+pub(super) struct Secrets(RwLock<Vec<Secret>>);
+
+struct Secret {
+    spelling: String,
+    /// What a message shows in its place.
+    stand_in: String,
+    in_contracts: bool,
+}
+
+impl Secrets {
+    /// Learns the value of a variable, header, flag or parameter, and any secret inside it.
+    pub(super) fn add(&self, name: &str, value: &str, origin: Origin) {
+        let value = value.trim();
+        if let Some(token) = sensitivity::token_after_scheme(value) {
+            return self.add_credential(token);
+        }
+        self.add_url(value);
+        let Sensitivity { in_messages, in_contracts } = sensitivity(name, value, origin);
+        if !in_messages {
+            return;
+        }
+        // Where a path or a host is at fault, the variable's name tells the user where to look.
+        let stand_in = match origin {
+            Origin::Variable if !names_credential(name) => format!("${{{name}}}"),
+            _ => MASK.to_owned(),
+        };
+        self.insert(value, &stand_in, in_contracts);
+        // A key in PEM, or a cookie header, is also printed piece by piece.
+        if names_credential(name) {
+            let pieces = value.split(['\n', ';']).filter(|piece| *piece != value);
+            for piece in pieces.filter(|piece| !piece.starts_with("-----")) {
+                let cookie = piece.split_once('=').filter(|(_, value)| value.len() > 2);
+                self.add_credential(cookie.map_or(piece, |(_, value)| value));
+            }
+        }
+    }
+
+    pub(super) fn add_credential(&self, value: &str) {
+        self.add("secret", value, Origin::Literal);
+    }
+
+    /// Learns secrets from `--token VALUE`, `--token=VALUE`, `Name: VALUE` and URLs.
+    pub(super) fn add_arguments(&self, arguments: &[String]) {
+        let mut flag = "";
+        for argument in arguments {
+            let (name, value) = argument.split_once(['=', ':']).unwrap_or_default();
+            if names_credential(name) && !name.contains(['/', ' ']) {
+                self.add(name, value, Origin::Literal);
+            } else if names_credential(flag) && !argument.starts_with('-') {
+                self.add(flag, argument, Origin::Literal);
+            }
+            self.add_url(argument);
+            self.add_url(value);
+            flag = if argument.starts_with('-') && name.is_empty() { argument } else { "" };
+        }
+    }
+
+    /// Learns the password and the credentials in the query, if `text` is a URL.
+    pub(super) fn add_url(&self, text: &str) {
+        let Some(url) = Url::parse(text).ok().filter(Url::has_host) else { return };
+        let (name, part) = url.password().map_or(("user", url.username()), |it| ("password", it));
+        self.add(name, part, Origin::Literal);
+        self.add(name, &percent_decode_str(part).decode_utf8_lossy(), Origin::Literal);
+        for (name, value) in url.query_pairs().filter(|(_, value)| !value.contains("://")) {
+            self.add(&name, &value, Origin::Literal);
+        }
+    }
+
+    fn insert(&self, value: &str, stand_in: &str, in_contracts: bool) {
+        let mut secrets = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        for spelling in spellings(value) {
+            match secrets.iter_mut().find(|secret| secret.spelling == spelling) {
+                Some(known) => known.in_contracts |= in_contracts,
+                None => secrets.push(Secret { spelling, stand_in: stand_in.into(), in_contracts }),
+            }
+        }
+    }
+
+    pub(super) fn mask_message(&self, text: &str) -> String {
+        let secrets = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let masks = secrets.iter().map(|secret| (&*secret.spelling, &*secret.stand_in));
+        replace_all(text, masks).into_owned()
+    }
+
+    /// Masks every key, string and number of a part of a contract. Says whether any held a secret.
+    pub(super) fn mask_value(&self, value: &mut Value) -> bool {
+        let secrets = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let spellings: Vec<&str> =
+            secrets.iter().filter(|it| it.in_contracts).map(|it| &*it.spelling).collect();
+        !spellings.is_empty() && mask_within(value, &spellings)
+    }
+}
+
+fn mask_within(value: &mut Value, spellings: &[&str]) -> bool {
+    let mask = |text: &str| match replace_all(text, spellings.iter().map(|it| (*it, MASK))) {
+        Cow::Owned(masked) => Some(masked),
+        Cow::Borrowed(_) => None,
+    };
+    let mask_child = |found, child: &mut Value| mask_within(child, spellings) | found;
+    let masked = match value {
+        Value::String(text) => mask(text),
+        Value::Number(number) => spellings.contains(&number.as_str()).then(|| MASK.to_owned()),
+        Value::Array(items) => return items.iter_mut().fold(false, mask_child),
+        Value::Object(members) => {
+            let in_keys = members.keys().any(|key| mask(key).is_some());
+            if in_keys {
+                let rename = |(key, member): (String, _)| (mask(&key).unwrap_or(key), member);
+                *members = std::mem::take(members).into_iter().map(rename).collect();
+            }
+            return members.values_mut().fold(in_keys, mask_child);
+        }
+        Value::Null | Value::Bool(_) => None,
+    };
+    masked.map(|text| *value = Value::String(text)).is_some()
+}
+
+/// Replaces in one pass, so that overlapping secrets leave no part of either behind.
+fn replace_all<'a, 'm>(
+    text: &'a str,
+    masks: impl Iterator<Item = (&'m str, &'m str)>,
+) -> Cow<'a, str> {
+    let mut hits = Vec::new();
+    for (spelling, stand_in) in masks.filter(|(spelling, _)| text.contains(spelling)) {
+        hits.extend(text.match_indices(spelling).map(|(at, _)| (at, at + spelling.len(), stand_in)));
+    }
+    if hits.is_empty() {
+        return Cow::Borrowed(text);
+    }
+    hits.sort_by_key(|&(start, end, _)| (start, std::cmp::Reverse(end)));
+    let (mut masked, mut copied) = (String::new(), 0);
+    for (start, end, stand_in) in hits {
+        if start >= copied {
+            masked.push_str(&text[copied..start]);
+            masked.push_str(stand_in);
+        }
+        copied = copied.max(end);
+    }
+    Cow::Owned(masked + &text[copied..])
+}
+
+/// The ways in which a server may print `value`.
+fn spellings(value: &str) -> Vec<String> {
+    let quoted = Value::from(value).to_string();
+    let json = &quoted[1..quoted.len() - 1];
+    let ascii_json = json.encode_utf16().map(|unit| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    });
+    let mut spellings = vec![
+        value.to_owned(),
+        json.to_owned(),
+        json.replace('/', "\\/"),
+        json.replace('&', "\\u0026").replace('<', "\\u003c").replace('>', "\\u003e"),
+        ascii_json.collect(),
+        form_urlencoded::byte_serialize(value.as_bytes()).collect(),
+    ];
+    for escaped in [RFC_3986, JAVASCRIPT, PYTHON] {
+        let encoded = utf8_percent_encode(value, escaped).to_string();
+        spellings.extend([encoded.replace("%20", "+"), lower_case_escapes(&encoded), encoded]);
+    }
+    spellings
+}
+
+fn lower_case_escapes(encoded: &str) -> String {
+    let mut lowered = encoded.to_owned();
+    for (at, _) in encoded.match_indices('%') {
+        lowered[at..at + 3].make_ascii_lowercase();
+    }
+    lowered
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_secret_is_masked_in_each_spelling() {
+        let secrets = Secrets::default();
+        secrets.add_credential("p\"ä/s s&1");
+        for text in [
+            "p\"ä/s s&1",
+            r#"p\"ä\/s s&1"#,
+            r#"p\"\u00e4/s s&1"#,
+            "p%22%C3%A4%2Fs%20s%261",
+            "p%22%c3%a4%2fs%20s%261",
+            "p%22%C3%A4%2Fs+s%261",
+        ] {
+            assert_eq!(secrets.mask_message(&format!("<{text}>")), "<[redacted]>");
+        }
+    }
+
+    #[test]
+    fn overlapping_secrets_leave_nothing_behind() {
+        let secrets = Secrets::default();
+        secrets.add_credential("abc-123-def");
+        secrets.add_credential("def-456-ghi");
+        assert_eq!(secrets.mask_message("abc-123-def-456-ghi!"), "[redacted]!");
+    }
+
+    #[test]
+    fn secrets_are_found_among_arguments() {
+        let secrets = Secrets::default();
+        let arguments = [
+            "some-server@1.2.3",
+            "--api-key",
+            "first-1",
+            "--token=second-2",
+            "Authorization: Bearer third-3",
+            "postgres://me:four%40th@db/app?sslmode=require&password=fifth-5",
+        ];
+        secrets.add_arguments(&arguments.map(String::from));
+        assert_eq!(
+            secrets.mask_message("some-server@1.2.3 first-1 second-2 third-3 four@th fifth-5 require"),
+            format!("some-server@1.2.3 {} require", [MASK; 5].join(" ")),
+        );
+    }
+}

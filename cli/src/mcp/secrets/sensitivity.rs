@@ -1,0 +1,108 @@
+//! Judges whether a configured value is a secret.
+//!
+//! Masking too much in a message costs little. In a contract it hides real changes and invents
+//! others, so a value that could be an ordinary word is left alone there.
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// The value of a `${VAR}`: the user chose to keep it out of the config.
+    Variable,
+    /// Written in the config, or inherited.
+    Literal,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Sensitivity {
+    pub in_messages: bool,
+    pub in_contracts: bool,
+}
+
+const CREDENTIAL_WORDS: &str = "auth bearer cookie credentials creds dsn jwt pass pat session sig";
+const CREDENTIAL_ENDINGS: &str =
+    "authorization credential key passphrase passwd password secret signature token";
+/// Last words of names whose values show up in contracts for good reason.
+const SETTING_WORDS: &str = "enabled env environment format lang language level limit locale method \
+    mode model port region timeout timezone tools toolsets transport type tz version";
+const HARMLESS_VALUES: &str = "auto debug default development disabled enabled error false info none \
+    null placeholder production trace true verbose warn warning";
+const SCHEMES: &str = "basic bearer token";
+
+fn listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|entry| entry.eq_ignore_ascii_case(word))
+}
+
+fn words(name: &str) -> impl DoubleEndedIterator<Item = &str> {
+    name.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty())
+}
+
+fn names_setting(name: &str) -> bool {
+    words(name).next_back().is_some_and(|word| listed(SETTING_WORDS, word))
+}
+
+pub(super) fn names_credential(name: &str) -> bool {
+    let is_credential = |word: &str| {
+        listed(CREDENTIAL_WORDS, word)
+            || CREDENTIAL_ENDINGS.split(' ').any(|ending| word.ends_with(ending))
+    };
+    let name = name.to_ascii_lowercase();
+    !names_setting(&name) && (words(&name).any(is_credential) || name.ends_with("_pwd"))
+}
+
+/// The `abc` of `Bearer abc`.
+pub(super) fn token_after_scheme(value: &str) -> Option<&str> {
+    let (scheme, token) = value.split_once(' ')?;
+    (listed(SCHEMES, scheme) && !token.trim().contains(' ')).then_some(token)
+}
+
+/// A long run of letters mixed with digits, as no person would type, outside a path or URL.
+fn looks_generated(value: &str) -> bool {
+    let mixes = |run: &str| {
+        run.bytes().any(|byte| byte.is_ascii_digit())
+            && run.bytes().any(|byte| byte.is_ascii_alphabetic())
+    };
+    !value.contains([' ', '/', '\\'])
+        && value.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| run.len() >= 12 && mixes(run))
+}
+
+pub(super) fn sensitivity(name: &str, value: &str, origin: Origin) -> Sensitivity {
+    let is_credential = names_credential(name) || looks_generated(value);
+    let is_kept_apart = origin == Origin::Variable && !names_setting(name);
+    let in_messages =
+        (is_credential || is_kept_apart) && value.len() >= 4 && !listed(HARMLESS_VALUES, value);
+    let is_word = value.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_number = value.bytes().all(|byte| byte.is_ascii_digit());
+    let shortest = match (is_credential, is_word || is_number) {
+        (true, false) => 6,
+        (true, true) => 9,
+        (false, false) => 8,
+        (false, true) => 12,
+    };
+    Sensitivity { in_messages, in_contracts: in_messages && value.len() >= shortest }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Origin::{Literal, Variable};
+    use super::*;
+
+    #[test]
+    fn credentials_are_told_from_settings() {
+        for (name, value, origin, in_messages, in_contracts) in [
+            ("X-Api-Key", "hunter2", Literal, true, true),
+            ("accessToken", "abc-def", Literal, true, true),
+            ("ANYTHING", "ghp_16C7e42F292c6912E77", Literal, true, true),
+            ("ANYTHING", "my-own-value", Variable, true, true),
+            ("PGPASSWORD", "postgres", Literal, true, false),
+            ("HOST", "localhost", Variable, true, false),
+            ("ANYTHING", "my-own-value", Literal, false, false),
+            ("AWS_REGION", "eu-central-1", Variable, false, false),
+            ("MAX_TOKENS", "1000000000", Literal, false, false),
+            ("AUTH_MODE", "api-key", Literal, false, false),
+            ("USE_TOKEN", "true", Variable, false, false),
+            ("API_KEY", "1", Variable, false, false),
+        ] {
+            let expected = Sensitivity { in_messages, in_contracts };
+            assert_eq!(sensitivity(name, value, origin), expected, "{name}={value}");
+        }
+    }
+}

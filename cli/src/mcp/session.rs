@@ -1,0 +1,176 @@
+//! A conversation with one server, under its deadlines.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use sentinel_core::config::{Protocol, ServerConfig};
+use sentinel_core::contract::Era;
+use tokio::time::{Instant, sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::connection::Connection;
+use super::error::{Failure, FetchError};
+use super::handshake::{self, Greeting, Preference};
+use super::listing::{self, Listing};
+use super::observer::Observer;
+use super::target::Target;
+use super::transport::{Connector, Kind};
+use super::{Diagnostics, FetchOptions, Fetched, limits};
+
+/// An open server. Dropping it kills the server's processes; [`Session::close`] asks them first.
+pub(crate) struct Session {
+    connection: Connection,
+    greeting: Greeting,
+    preference: Preference,
+    bounds: Bounds,
+    with_resources: bool,
+    executable: Option<PathBuf>,
+    /// The time that opening took, which counts towards the first listing.
+    opening_time: Duration,
+}
+
+impl Session {
+    pub(crate) async fn open(
+        name: &str,
+        server: &ServerConfig,
+        options: &FetchOptions,
+    ) -> Result<Self, FetchError> {
+        let started = Instant::now();
+        let observer = Observer::new(name, options);
+        let report = |failure| observer.report(failure);
+        let target = Target::resolve(server, options, &observer.secrets).map_err(report)?;
+        let executable = target.executable();
+        let connector = Connector::new(target, &observer).map_err(report)?;
+
+        let bounds =
+            Bounds { whole: options.timeout.or(server.timeout), cancel: options.cancel.clone() };
+        let raised = bounds.whole.filter(|whole| *whole > limits::FIRST_ANSWER);
+        let preference = Preference {
+            pinned: match server.protocol {
+                Protocol::Auto => None,
+                Protocol::Modern => Some(Era::Modern),
+                Protocol::Legacy => Some(Era::Legacy),
+            },
+            locked: options.locked_era,
+            limit: bounds.whole.unwrap_or(limits::FIRST_ANSWER),
+        };
+        let mut connection =
+            Connection::new(connector, observer.clone(), raised.unwrap_or(limits::REQUEST));
+        let opening = bounds.enforce(Duration::ZERO, open_in_time(&mut connection, preference));
+        let greeting = match opening.await {
+            Some(Ok(greeting)) => greeting,
+            Some(Err(failure)) => return Err(give_up(&mut connection, failure).await),
+            None => {
+                let failure = no_first_answer(&connection, preference);
+                return Err(give_up(&mut connection, failure).await);
+            }
+        };
+        let (with_resources, opening_time) = (server.resources, started.elapsed());
+        Ok(Self { connection, greeting, preference, bounds, with_resources, executable, opening_time })
+    }
+
+    /// Lists the whole contract. After an error the session is closed.
+    pub(crate) async fn list(&mut self) -> Result<Fetched, FetchError> {
+        let started = Instant::now();
+        let spent = std::mem::take(&mut self.opening_time);
+        let listing = self.bounds.clone().enforce(spent, self.list_or_reopen()).await;
+        let Connection { connector, observer, .. } = &self.connection;
+        let outcome = listing.unwrap_or_else(|| Err(self.out_of_time())).and_then(|listing| {
+            listing.into_contract(connector.kind().name(), &self.greeting, &observer.secrets)
+        });
+        match outcome {
+            Ok((contract, warnings)) => {
+                let diagnostics = Diagnostics {
+                    elapsed: spent + started.elapsed(),
+                    command: self.executable.clone(),
+                    quirks: observer.quirks(),
+                };
+                Ok(Fetched { contract, warnings, diagnostics })
+            }
+            Err(failure) => Err(give_up(&mut self.connection, failure).await),
+        }
+    }
+
+    /// Resolves when the server announces a change or the connection is lost. Safe to cancel.
+    pub(crate) async fn changed(&mut self) {
+        // The next listing meets a lost connection again, and reports it.
+        let _ = self.connection.until_list_changed().await;
+    }
+
+    pub(crate) async fn close(mut self) {
+        self.connection.disconnect().await;
+    }
+
+    /// HTTP servers lose sessions, and say so in too many ways to tell from other errors. So any
+    /// refusal gets one more try, in a new session and from the first page.
+    async fn list_or_reopen(&mut self) -> Result<Listing, Failure> {
+        let Self { connection, greeting, preference, with_resources, .. } = self;
+        let is_remote = connection.connector.kind() != Kind::Stdio;
+        connection.list_changed = false;
+        match listing::list_settled(connection, greeting, *with_resources).await {
+            Err(failure) if is_remote && (failure.is_refusal() || failure.is_closed()) => {
+                connection.disconnect().await;
+                let same_era = Preference { pinned: Some(greeting.era), ..*preference };
+                *greeting = open_in_time(connection, same_era).await.map_err(|_| failure)?;
+                listing::list_settled(connection, greeting, *with_resources).await
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn out_of_time(&self) -> Failure {
+        let limit = limits::seconds(self.preference.limit);
+        Failure::new(format!("timed out after {limit}, at {}", self.connection.awaited()))
+            .with_hint("If the server is only slow, raise --timeout or its \"timeout\".")
+    }
+}
+
+async fn open_in_time(
+    connection: &mut Connection,
+    preference: Preference,
+) -> Result<Greeting, Failure> {
+    let opening = timeout(preference.limit, handshake::open(connection, preference)).await;
+    opening.unwrap_or_else(|_| Err(no_first_answer(connection, preference)))
+}
+
+fn no_first_answer(connection: &Connection, preference: Preference) -> Failure {
+    let limit = limits::seconds(preference.limit);
+    let failure = Failure::new(format!("timed out after {limit} without an answer"))
+        .with_hint("If the server is only slow to start, raise --timeout or its \"timeout\".");
+    let was_probed = preference.pinned.is_none() && preference.locked != Some(Era::Legacy);
+    if was_probed && connection.connector.kind() == Kind::Stdio {
+        failure.with_hint("If it hangs on server/discover, set \"protocol\": \"legacy\".")
+    } else {
+        failure
+    }
+}
+
+/// Ends the server first, so that its last words are in the report.
+async fn give_up(connection: &mut Connection, failure: Failure) -> FetchError {
+    connection.disconnect().await;
+    connection.observer.report(failure)
+}
+
+/// What ends any step from outside.
+#[derive(Clone)]
+struct Bounds {
+    whole: Option<Duration>,
+    cancel: CancellationToken,
+}
+
+impl Bounds {
+    /// `None` if the server's whole time, of which `spent` is gone, runs out first.
+    async fn enforce<T>(
+        &self,
+        spent: Duration,
+        step: impl Future<Output = Result<T, Failure>>,
+    ) -> Option<Result<T, Failure>> {
+        let left = self.whole.map_or(Duration::MAX, |whole| whole.saturating_sub(spent));
+        tokio::select! {
+            biased;
+            () = self.cancel.cancelled() => Some(Err(Failure::cancelled())),
+            () = sleep(left) => None,
+            outcome = step => Some(outcome),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! A child process that speaks one message a line.
+
+use std::process::ExitStatus;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+use tokio::time::timeout;
+
+use super::process::Process;
+use super::{INBOX_SIZE, Incoming, Outgoing, Transport};
+use crate::mcp::error::Failure;
+use crate::mcp::limits;
+use crate::mcp::observer::Observer;
+use crate::mcp::target::Launch;
+use crate::mcp::wire::{LineReader, Message, read_messages};
+
+const CHUNK_BYTES: usize = 64 << 10;
+/// How long the end of stdout and the exit of the process may lie apart.
+const LAST_WORDS: Duration = Duration::from_secs(1);
+
+type Inbox = mpsc::Sender<Result<Message, Failure>>;
+
+pub(super) struct Stdio {
+    process: Process,
+    stdin: Option<ChildStdin>,
+    /// What is yet to be written, so that a cancelled `send` leaves no half line behind.
+    unsent: bytes::BytesMut,
+    inbox: mpsc::Receiver<Result<Message, Failure>>,
+    readers: JoinSet<()>,
+}
+
+impl Stdio {
+    pub(super) fn start(launch: &Launch, observer: &Arc<Observer>) -> Result<Self, Failure> {
+        let (process, (stdin, stdout, stderr)) = Process::spawn(launch).map_err(|error| {
+            let failure =
+                Failure::new(format!("could not start {}: {error}", launch.executable.display()));
+            match error.kind() {
+                std::io::ErrorKind::NotFound => {
+                    failure.with_hint("Check the interpreter that its first line (#!) names.")
+                }
+                _ => failure,
+            }
+        })?;
+        observer.process_started();
+        let (sender, inbox) = mpsc::channel(INBOX_SIZE);
+        let mut readers = JoinSet::new();
+        readers.spawn(drain_stderr(stderr, observer.clone()));
+        let observer = observer.clone();
+        readers.spawn(async move {
+            if let Err(failure) = read_stdout(stdout, &sender, &observer).await {
+                let _ = sender.send(Err(failure)).await;
+            }
+        });
+        Ok(Self { process, stdin: Some(stdin), unsent: bytes::BytesMut::new(), inbox, readers })
+    }
+}
+
+#[async_trait]
+impl Transport for Stdio {
+    async fn send(&mut self, message: Outgoing) -> Result<(), Failure> {
+        self.unsent.extend_from_slice(message.body.as_bytes());
+        self.unsent.extend_from_slice(b"\n");
+        // A broken pipe means that the server is going; `receive` will say how it went.
+        if let Some(stdin) = &mut self.stdin
+            && stdin.write_all_buf(&mut self.unsent).await.is_ok()
+        {
+            return Ok(());
+        }
+        self.unsent.clear();
+        Ok(())
+    }
+
+    async fn receive(&mut self) -> Result<Incoming, Failure> {
+        // A crashed server's children can hold its stdout open, but a launcher that exits cleanly
+        // may have left the server running.
+        let next = tokio::select! {
+            biased;
+            next = self.inbox.recv() => next,
+            status = self.process.exit_status() => match status {
+                Some(status) if status.success() => self.inbox.recv().await,
+                _ => timeout(LAST_WORDS, self.inbox.recv()).await.unwrap_or(None),
+            },
+        };
+        match next {
+            Some(message) => message.map(Incoming::Message),
+            None => {
+                let status = timeout(LAST_WORDS, self.process.exit_status()).await;
+                Err(Failure::closed(describe_end(status.unwrap_or(None))))
+            }
+        }
+    }
+
+    async fn close(&mut self) {
+        let Self { process, stdin, inbox, readers, .. } = self;
+        inbox.close();
+        process.stop(stdin.take(), async { while readers.join_next().await.is_some() {} }).await;
+    }
+}
+
+fn describe_end(status: Option<ExitStatus>) -> String {
+    match status.map(|status| (status, status.code())) {
+        Some((_, Some(code))) => format!("the server exited with code {code} before it answered"),
+        Some((status, None)) => format!("the server was killed before it answered ({status})"),
+        None => "the server closed its stdout before it answered".to_owned(),
+    }
+}
+
+async fn read_stdout(
+    mut stdout: ChildStdout,
+    inbox: &Inbox,
+    observer: &Observer,
+) -> Result<(), Failure> {
+    let mut lines = LineReader::new(limits::BYTES);
+    let mut buffer = vec![0; CHUNK_BYTES];
+    while let Ok(length @ 1..) = stdout.read(&mut buffer).await {
+        let mut chunk = &buffer[..length];
+        while let Some(line) = lines.next_line(&mut chunk)? {
+            deliver(&line, inbox, observer).await;
+        }
+    }
+    deliver(&lines.finish(), inbox, observer).await;
+    Ok(())
+}
+
+async fn deliver(line: &[u8], inbox: &Inbox, observer: &Observer) {
+    // A flood of short lines must not keep the deadlines from being checked.
+    tokio::task::coop::consume_budget().await;
+    let messages = read_messages(line);
+    if messages.is_empty() && !line.trim_ascii().is_empty() {
+        observer.noise(line);
+    }
+    for message in messages {
+        let _ = inbox.send(Ok(message)).await;
+    }
+}
+
+/// A server freezes once a pipe that nobody reads is full.
+async fn drain_stderr(mut stderr: ChildStderr, observer: Arc<Observer>) {
+    let mut buffer = vec![0; CHUNK_BYTES];
+    while let Ok(length @ 1..) = stderr.read(&mut buffer).await {
+        observer.stderr(&buffer[..length]);
+    }
+}
