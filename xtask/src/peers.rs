@@ -25,7 +25,12 @@ pub(crate) fn run(shell: &Shell, _: &[String]) -> Result<()> {
 }
 
 /// A copy of `manifest` in `folder` marks an install that ran to its end.
-fn install(shell: &Shell, manifest: &str, folder: &str, run: impl Fn() -> Result<()>) -> Result<()> {
+fn install(
+    shell: &Shell,
+    manifest: &str,
+    folder: &str,
+    run: impl Fn() -> Result<()>,
+) -> Result<()> {
     let wanted = shell.read_file(manifest)?;
     let stamp = Path::new(folder).join(".installed");
     if shell.read_file(&stamp).ok().as_ref() != Some(&wanted) {
@@ -57,7 +62,10 @@ fn time_check(shell: &Shell, sentinel: &Path, count: usize) -> Result<f64> {
     let server = json!({ "command": "python3", "args": [mock, "slow.py"] });
     let servers: Map<String, Value> =
         (0..count).map(|number| (format!("slow-{number}"), server.clone())).collect();
-    shell.write_file(folder.join("sentinel.config.json"), json!({ "servers": servers }).to_string())?;
+    shell.write_file(
+        folder.join("sentinel.config.json"),
+        json!({ "servers": servers }).to_string(),
+    )?;
     cmd!(shell, "{sentinel} -C {folder} snapshot --quiet").read()?;
     let mut times = Vec::new();
     for _ in 0..RUNS {

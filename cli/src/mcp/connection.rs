@@ -183,7 +183,9 @@ impl Connection {
             return Err(Failure::closed("the connection is closed"));
         };
         match transport.receive().await? {
-            Incoming::Failed { request, failure } => return Ok(Some((Some(request), Err(failure)))),
+            Incoming::Failed { request, failure } => {
+                return Ok(Some((Some(request), Err(failure))));
+            }
             Incoming::Message(Message::Answer { id, outcome }) => {
                 return Ok(Some((id, outcome.map_err(|error| self.observer.refusal(error)))));
             }
@@ -199,7 +201,8 @@ impl Connection {
         let answer = if method == "ping" {
             json!({ "jsonrpc": "2.0", "id": id, "result": {} })
         } else {
-            let error = json!({ "code": RpcError::METHOD_NOT_FOUND, "message": "Method not found" });
+            let error =
+                json!({ "code": RpcError::METHOD_NOT_FOUND, "message": "Method not found" });
             json!({ "jsonrpc": "2.0", "id": id, "error": error })
         };
         // A server that will not take the answer may still list its tools.

@@ -37,9 +37,14 @@ pub(super) struct Failure {
 #[derive(Debug)]
 pub(super) enum Cause {
     /// The server said no: with an HTTP status, a JSON-RPC error, or both.
-    Refused { status: Option<u16>, error: Option<Box<RpcError>> },
+    Refused {
+        status: Option<u16>,
+        error: Option<Box<RpcError>>,
+    },
     /// The server wants a credential, or a better one.
-    Unauthorized { challenge: Option<String> },
+    Unauthorized {
+        challenge: Option<String>,
+    },
     /// The process or the stream ended before the answer.
     Closed,
     Cancelled,

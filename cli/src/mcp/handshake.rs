@@ -161,11 +161,9 @@ async fn race(connection: &mut Connection, probe: u64) -> Result<Greeting, Failu
     let modern = read_discovery_once(probed);
     let opened = match opened {
         Some(opened) => opened,
-        None if modern.is_ok() => {
-            timeout(OVERTAKING, connection.answer_to(opening)).await.unwrap_or_else(|_| {
-                Err(Failure::closed("no answer"))
-            })
-        }
+        None if modern.is_ok() => timeout(OVERTAKING, connection.answer_to(opening))
+            .await
+            .unwrap_or_else(|_| Err(Failure::closed("no answer"))),
         None => connection.answer_to(opening).await,
     };
     match (modern, opened) {
@@ -198,7 +196,10 @@ async fn discover(connection: &mut Connection) -> Result<Greeting, Failure> {
 }
 
 /// Asks once more if the server refuses our version and yet offers it.
-async fn read_discovery(connection: &mut Connection, outcome: Outcome) -> Result<Greeting, Failure> {
+async fn read_discovery(
+    connection: &mut Connection,
+    outcome: Outcome,
+) -> Result<Greeting, Failure> {
     let error = outcome.as_ref().err().and_then(Failure::rpc_error);
     if error.is_some_and(|error| offers(error, MODERN_VERSION)) {
         return read_discovery_once(connection.request_patiently(DISCOVER, json!({})).await);
@@ -289,7 +290,9 @@ async fn subscribe(connection: &mut Connection, greeting: &Greeting) -> Result<(
         .map(|list| (format!("{list}ListChanged"), Value::Bool(true)))
         .collect();
     if !wanted.is_empty() {
-        connection.start_request("subscriptions/listen", json!({ "notifications": wanted })).await?;
+        connection
+            .start_request("subscriptions/listen", json!({ "notifications": wanted }))
+            .await?;
     }
     Ok(())
 }

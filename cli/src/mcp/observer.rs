@@ -81,7 +81,9 @@ impl Observer {
     pub(super) fn quirks(&self) -> Vec<String> {
         let notes = self.notes();
         let noise = notes.first_noise.iter().map(|line| {
-            format!("stdout holds text that is not JSON-RPC, which disconnects some clients: {line}")
+            format!(
+                "stdout holds text that is not JSON-RPC, which disconnects some clients: {line}"
+            )
         });
         noise.chain(notes.quirks.iter().cloned()).collect()
     }

@@ -46,7 +46,11 @@ impl<'a> Pager<'a> {
     }
 
     /// All items. Unless it is `required`, a list that the server does not know is empty.
-    pub(super) async fn read(&mut self, list: &List, required: bool) -> Result<Vec<Value>, Failure> {
+    pub(super) async fn read(
+        &mut self,
+        list: &List,
+        required: bool,
+    ) -> Result<Vec<Value>, Failure> {
         let (mut items, mut next) = match self.page(list, 1, None).await {
             Err(failure) if !required && failure.has_code(RpcError::METHOD_NOT_FOUND) => {
                 return Ok(Vec::new());
@@ -135,7 +139,9 @@ impl Page {
 fn check_count(list: &List, count: usize) -> Result<(), Failure> {
     if count > limits::ITEMS {
         let name = list.name;
-        return Err(Failure::new(format!("the server lists more than the limit of 200,000 {name}")));
+        return Err(Failure::new(format!(
+            "the server lists more than the limit of 200,000 {name}"
+        )));
     }
     Ok(())
 }

@@ -66,7 +66,15 @@ impl Session {
             }
         };
         let (with_resources, opening_time) = (server.resources, started.elapsed());
-        Ok(Self { connection, greeting, preference, bounds, with_resources, executable, opening_time })
+        Ok(Self {
+            connection,
+            greeting,
+            preference,
+            bounds,
+            with_resources,
+            executable,
+            opening_time,
+        })
     }
 
     /// Lists the whole contract. After an error the session is closed.

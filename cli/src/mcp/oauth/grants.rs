@@ -78,7 +78,21 @@ pub(super) fn needs_no_person(oauth: &OAuth) -> bool {
     }
 }
 
+/// Runs on a thread of its own, as rmcp's exchange is not `Send`.
 pub(super) async fn client_credentials(
+    url: &Url,
+    oauth: &OAuth,
+    challenge: Option<&str>,
+) -> Result<String, Failure> {
+    let (url, oauth, challenge) = (url.clone(), oauth.clone(), challenge.map(str::to_owned));
+    let exchange = tokio::task::spawn_blocking(move || {
+        crate::runtime::block_on(exchange_client_credentials(&url, &oauth, challenge.as_deref()))
+    });
+    let outcome = exchange.await.map_err(|error| Failure::new(error.to_string()))?;
+    outcome.map_err(|error| Failure::new(error.message()))?
+}
+
+async fn exchange_client_credentials(
     url: &Url,
     oauth: &OAuth,
     challenge: Option<&str>,
@@ -164,7 +178,8 @@ pub(super) async fn refresh(
     match exchange.await {
         Ok(issued) => Ok(issued.map(|credentials| Login { credentials, ..login })),
         Err(AuthError::AuthorizationRequired | AuthError::TokenRefreshRejected(_)) => Ok(None),
-        Err(error) => Err(failure("could not refresh the saved login", &error)
-            .with_hint("If this lasts, run `sentinel logout` and `sentinel login` for the server.")),
+        Err(error) => Err(failure("could not refresh the saved login", &error).with_hint(
+            "If this lasts, run `sentinel logout` and `sentinel login` for the server.",
+        )),
     }
 }

@@ -81,12 +81,14 @@ fn interactive_client(remote: &Remote) -> Result<OAuth, Failure> {
     match &remote.oauth {
         Some(oauth) if grants::needs_no_person(oauth) => {
             Err(Failure::new("the server is set up for client credentials, which need no login")
-                .with_hint("To log in instead, set \"grant\": \"authorization_code\" under \"oauth\"."))
+                .with_hint(
+                    "To log in instead, set \"grant\": \"authorization_code\" under \"oauth\".",
+                ))
         }
-        None if remote.headers.contains_key(reqwest::header::AUTHORIZATION) => {
-            Err(Failure::new("the server has an Authorization header, so a login would not be used")
-                .with_hint("Remove the header from the config to log in instead."))
-        }
+        None if remote.headers.contains_key(reqwest::header::AUTHORIZATION) => Err(Failure::new(
+            "the server has an Authorization header, so a login would not be used",
+        )
+        .with_hint("Remove the header from the config to log in instead.")),
         oauth => Ok(oauth.clone().unwrap_or_default()),
     }
 }
@@ -172,11 +174,14 @@ impl Flow<'_> {
         }
         let remedy = "Register a client with the provider, and set \"clientId\" under \"oauth\".";
         if !authority.registers_clients {
-            return Err(Failure::new("the authorization server does not register clients by itself")
-                .with_hint(remedy));
+            return Err(Failure::new(
+                "the authorization server does not register clients by itself",
+            )
+            .with_hint(remedy));
         }
         let scopes: Vec<&str> = self.scopes.iter().map(String::as_str).collect();
-        let client = authority.manager.register_client(CLIENT_NAME, redirect.as_str(), &scopes).await;
+        let client =
+            authority.manager.register_client(CLIENT_NAME, redirect.as_str(), &scopes).await;
         let client = client.map_err(|it| failure("could not register", &it).with_hint(remedy))?;
         request.client_id = Some(client.client_id);
         request.client_secret = client.client_secret.clone();
@@ -185,15 +190,23 @@ impl Flow<'_> {
 }
 
 /// Sends the person to `address`, and returns the URL that their browser comes back with.
-async fn visit(address: &str, callback: &Callback, present: &impl Fn(&Url)) -> Result<Url, Failure> {
+async fn visit(
+    address: &str,
+    callback: &Callback,
+    present: &impl Fn(&Url),
+) -> Result<Url, Failure> {
     // The server chose this address, and the system would open any scheme.
     let address = Url::parse(address).ok().filter(|it| matches!(it.scheme(), "http" | "https"));
     let address = address.ok_or_else(|| Failure::new("the login page is not a web address"))?;
     present(&address);
     let state = parameter(&address, "state").unwrap_or_default();
-    let returned = tokio::time::timeout(APPROVAL_WAIT, callback.wait(&state)).await.map_err(|_| {
-        Failure::new(format!("nobody approved the login within {}", limits::seconds(APPROVAL_WAIT)))
-    })?;
+    let returned =
+        tokio::time::timeout(APPROVAL_WAIT, callback.wait(&state)).await.map_err(|_| {
+            Failure::new(format!(
+                "nobody approved the login within {}",
+                limits::seconds(APPROVAL_WAIT)
+            ))
+        })?;
     match parameter(&returned, "error") {
         None => Ok(returned),
         Some(error) => {

@@ -145,7 +145,9 @@ fn replace_all<'a, 'm>(
 ) -> Cow<'a, str> {
     let mut hits = Vec::new();
     for (spelling, stand_in) in masks.filter(|(spelling, _)| text.contains(spelling)) {
-        hits.extend(text.match_indices(spelling).map(|(at, _)| (at, at + spelling.len(), stand_in)));
+        hits.extend(
+            text.match_indices(spelling).map(|(at, _)| (at, at + spelling.len(), stand_in)),
+        );
     }
     if hits.is_empty() {
         return Cow::Borrowed(text);
@@ -234,7 +236,8 @@ mod tests {
         ];
         secrets.add_arguments(&arguments.map(String::from));
         assert_eq!(
-            secrets.mask_message("some-server@1.2.3 first-1 second-2 third-3 four@th fifth-5 require"),
+            secrets
+                .mask_message("some-server@1.2.3 first-1 second-2 third-3 four@th fifth-5 require"),
             format!("some-server@1.2.3 {} require", [MASK; 5].join(" ")),
         );
     }

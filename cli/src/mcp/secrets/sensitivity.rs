@@ -61,7 +61,9 @@ fn looks_generated(value: &str) -> bool {
             && run.bytes().any(|byte| byte.is_ascii_alphabetic())
     };
     !value.contains([' ', '/', '\\'])
-        && value.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| run.len() >= 12 && mixes(run))
+        && value
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .any(|run| run.len() >= 12 && mixes(run))
 }
 
 pub(super) fn sensitivity(name: &str, value: &str, origin: Origin) -> Sensitivity {

@@ -31,7 +31,7 @@ pub(crate) enum Credential {
 }
 
 /// A URL without the parts that carry credentials.
-pub(crate) fn show_url(url: &Url) -> String {
+pub(super) fn show_url(url: &Url) -> String {
     let query = if url.query().is_some() { "?…" } else { "" };
     let port = url.port().map_or_else(String::new, |port| format!(":{port}"));
     format!("{}://{}{port}{}{query}", url.scheme(), url.host_str().unwrap_or_default(), url.path())
@@ -102,7 +102,11 @@ pub(super) fn not_json_rpc(url: &Url, body: &[u8], observer: &Observer) -> Failu
     Failure::refused(None, None, message).with_hint(CHECK_THE_PATH)
 }
 
-pub(super) async fn busy(response: Response, asked: Option<Duration>, observer: &Observer) -> Failure {
+pub(super) async fn busy(
+    response: Response,
+    asked: Option<Duration>,
+    observer: &Observer,
+) -> Failure {
     let hint = match asked {
         Some(pause) => format!(
             "It asks to wait {} (Retry-After), and sentinel waits at most {} in all. Try again later.",
@@ -149,7 +153,9 @@ fn unauthorized(
     let (problem, remedy) = match sent {
         Credential::None => (
             "the server needs a credential, and no credential is configured",
-            format!("Set its \"headers\" or \"oauth\" in the config, or run `sentinel login {name}`."),
+            format!(
+                "Set its \"headers\" or \"oauth\" in the config, or run `sentinel login {name}`."
+            ),
         ),
         Credential::Configured => (
             "the configured credential was refused",
@@ -164,8 +170,10 @@ fn unauthorized(
         }
     };
     let shown = challenge.as_ref().map(|it| observer.excerpt(it.as_bytes()));
-    let failure =
-        Failure { cause: Cause::Unauthorized { challenge }, message: format!("{problem}: {answer}") };
+    let failure = Failure {
+        cause: Cause::Unauthorized { challenge },
+        message: format!("{problem}: {answer}"),
+    };
     let challenge = shown.map(|it| format!("WWW-Authenticate: {it}"));
     challenge.into_iter().chain([remedy]).fold(failure, Failure::with_hint)
 }

@@ -158,7 +158,10 @@ impl Http {
     }
 }
 
-pub(super) fn header(response: &Response, name: impl reqwest::header::AsHeaderName) -> Option<String> {
+pub(super) fn header(
+    response: &Response,
+    name: impl reqwest::header::AsHeaderName,
+) -> Option<String> {
     let value = response.headers().get(name)?;
     Some(String::from_utf8_lossy(value.as_bytes()).into_owned())
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-pub(super) use self::diagnosis::{Credential, root_cause, show_url};
+pub(super) use self::diagnosis::{Credential, root_cause};
 use self::http::Http;
 use super::Progress;
 use super::connection::Dialect;
@@ -50,7 +50,10 @@ pub(super) struct Outgoing {
 pub(super) enum Incoming {
     Message(Message),
     /// One request will get no answer, though others may.
-    Failed { request: u64, failure: Failure },
+    Failed {
+        request: u64,
+        failure: Failure,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

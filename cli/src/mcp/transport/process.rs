@@ -55,7 +55,8 @@ impl Process {
         let _ = timeout(GRACE_AFTER_STDIN, self.exit_status()).await;
         #[cfg(unix)]
         let _ = self.child.signal(nix::sys::signal::Signal::SIGTERM as i32);
-        let _ = timeout(GRACE_AFTER_TERM, async { (self.exit_status().await, silence.await) }).await;
+        let _ =
+            timeout(GRACE_AFTER_TERM, async { (self.exit_status().await, silence.await) }).await;
         self.kill();
         let _ = timeout(WAIT_AFTER_KILL, self.exit_status()).await;
     }

@@ -41,7 +41,13 @@ impl LegacySse {
         while let Some(event) = events.next().await? {
             if event.name == "endpoint" {
                 let post_url = resolve_endpoint(&stream_url, &event.data)?;
-                return Ok(Self { http, post_url, events, ready: VecDeque::new(), posts: JoinSet::new() });
+                return Ok(Self {
+                    http,
+                    post_url,
+                    events,
+                    ready: VecDeque::new(),
+                    posts: JoinSet::new(),
+                });
             }
         }
         let message = "the event stream ended before it named an endpoint".to_owned();
@@ -65,7 +71,8 @@ fn resolve_endpoint(stream_url: &Url, data: &[u8]) -> Result<Url, Failure> {
 }
 
 async fn post(http: &Http, url: Url, body: String) -> Result<(), Failure> {
-    let request = Request { method: Method::POST, url, headers: HeaderMap::new(), body: Some(body) };
+    let request =
+        Request { method: Method::POST, url, headers: HeaderMap::new(), body: Some(body) };
     match http.send(&request).await {
         Err(failure) if failure.status() == Some(404) => Err(failure.with_hint(format!(
             "The event stream at {} named that endpoint. \

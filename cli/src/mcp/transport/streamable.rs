@@ -84,8 +84,11 @@ impl Transport for Streamable {
 impl Endpoint {
     fn request(&self, method: Method, dialect: &Dialect) -> Request {
         let mut headers = HeaderMap::new();
-        let accepted =
-            if method == Method::GET { EVENT_STREAM } else { "application/json, text/event-stream" };
+        let accepted = if method == Method::GET {
+            EVENT_STREAM
+        } else {
+            "application/json, text/event-stream"
+        };
         headers.insert(ACCEPT, HeaderValue::from_static(accepted));
         let (version, session) = match dialect {
             Dialect::Modern => (Some(MODERN_VERSION), None),

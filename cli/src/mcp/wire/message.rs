@@ -7,9 +7,17 @@ use serde_json::value::RawValue;
 #[derive(Debug)]
 pub(crate) enum Message {
     /// `id` is `None` where the server could not say which request it refuses.
-    Answer { id: Option<u64>, outcome: Result<Box<RawValue>, RpcError> },
-    Request { id: Value, method: String },
-    Notification { method: String },
+    Answer {
+        id: Option<u64>,
+        outcome: Result<Box<RawValue>, RpcError>,
+    },
+    Request {
+        id: Value,
+        method: String,
+    },
+    Notification {
+        method: String,
+    },
 }
 
 #[derive(Debug)]
