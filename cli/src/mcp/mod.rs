@@ -28,6 +28,7 @@ use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::error::FetchError;
 pub(crate) use self::oauth::{login, logout};
+pub(crate) use self::secrets::names_credential;
 pub(crate) use self::session::Session;
 use self::target::Target;
 

@@ -10,7 +10,8 @@ use serde_json::Value;
 use url::{Url, form_urlencoded};
 
 pub(super) use self::sensitivity::Origin;
-use self::sensitivity::{Sensitivity, names_credential, sensitivity};
+pub(crate) use self::sensitivity::names_credential;
+use self::sensitivity::{Sensitivity, sensitivity};
 
 pub(super) const MASK: &str = "[redacted]";
 

@@ -39,7 +39,7 @@ fn names_setting(name: &str) -> bool {
     words(name).next_back().is_some_and(|word| listed(SETTING_WORDS, word))
 }
 
-pub(super) fn names_credential(name: &str) -> bool {
+pub(crate) fn names_credential(name: &str) -> bool {
     let is_credential = |word: &str| {
         listed(CREDENTIAL_WORDS, word)
             || CREDENTIAL_ENDINGS.split(' ').any(|ending| word.ends_with(ending))

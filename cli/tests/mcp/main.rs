@@ -1,0 +1,16 @@
+//! The MCP client, through the `sentinel` binary, against mocks and real servers on this machine.
+
+#![cfg(unix)]
+
+mod conformance;
+mod eras;
+mod http;
+mod http_errors;
+mod listing;
+mod oauth;
+mod peers;
+mod processes;
+mod secrets;
+mod sse;
+mod stdio;
+mod support;

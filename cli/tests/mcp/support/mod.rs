@@ -1,0 +1,7 @@
+mod mock_http;
+mod peer;
+mod project;
+
+pub(crate) use mock_http::{MockHttp, Reply, Request, legacy};
+pub(crate) use peer::{Peer, node, peer_path, python};
+pub(crate) use project::{Project, wait_until};
