@@ -2,6 +2,7 @@
 
 mod action;
 mod bench;
+mod ci;
 mod demo;
 mod generate;
 mod node;
@@ -19,6 +20,8 @@ type Task = fn(&Shell, &[String]) -> Result<()>;
 
 const TASKS: &[(&str, &str, Task)] = &[
     ("demo", "run the rename story on examples/weather", demo::run),
+    ("test", "set up, lint, and run every test", ci::test),
+    ("lint", "run rustfmt, clippy and Biome", ci::lint),
     ("generate", "rewrite the generated files", generate::run),
     ("peers", "install the MCP servers that the tests talk to", peers::run),
     ("node", "build the npm package in node/", node::run),

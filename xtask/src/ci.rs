@@ -1,0 +1,64 @@
+//! All that CI checks: `lint`, and `test`, which includes it.
+
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
+
+use crate::{action, demo, node, peers, playground};
+
+/// Crates that reach files, the network, processes, threads, the clock or the JavaScript host.
+const IMPURE_CRATES: &[&str] = &[
+    "async-std",
+    "chrono",
+    "hyper",
+    "jiff",
+    "js-sys",
+    "libc",
+    "mio",
+    "rand",
+    "rayon",
+    "reqwest",
+    "rustix",
+    "socket2",
+    "tempfile",
+    "time",
+    "tokio",
+    "ureq",
+    "web-sys",
+    "web-time",
+];
+
+pub(crate) fn test(shell: &Shell, _: &[String]) -> Result<()> {
+    lint(shell, &[])?;
+    peers::run(shell, &[])?;
+    playground::ensure_chromium(shell)?;
+    cmd!(shell, "cargo test --locked --no-fail-fast").run()?;
+    demo::run(shell, &[])?;
+
+    // The JavaScript tests and types use the built packages.
+    action::run(shell, &["--debug".to_owned()])?;
+    playground::run(shell, &[])?;
+    node::npm(shell).args(["run", "typecheck"]).run()?;
+    Ok(node::npm(shell).arg("test").run()?)
+}
+
+pub(crate) fn lint(shell: &Shell, _: &[String]) -> Result<()> {
+    cmd!(shell, "cargo fmt --all --check").run()?;
+    cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
+    check_core_is_pure(shell)?;
+    node::npm_install(shell)?;
+    Ok(node::npm(shell).args(["run", "lint"]).run()?)
+}
+
+/// core/clippy.toml guards the core's own code; this guards what it depends on.
+fn check_core_is_pure(shell: &Shell) -> Result<()> {
+    let tree = cmd!(
+        shell,
+        "cargo tree --locked --package sentinel-core --edges normal --prefix none
+         --target wasm32-unknown-unknown"
+    )
+    .read()?;
+    let names = tree.lines().filter_map(|line| line.split(' ').next());
+    let impure: Vec<&str> = names.filter(|name| IMPURE_CRATES.contains(name)).collect();
+    ensure!(impure.is_empty(), "the core must do no I/O, but it depends on {}", impure.join(", "));
+    Ok(())
+}
