@@ -129,7 +129,6 @@ impl<'a> Node<'a> {
 
     fn member(&self, key: &str, value: &'a Value) -> Self {
         let dot = if self.path.is_empty() { "" } else { "." };
-        // Cut short, or each child of a huge key would copy it.
         let shown: String = key.chars().take(80).flat_map(char::escape_debug).collect();
         let pointer = format!("{}/{}", self.pointer, json::escape_segment(key));
         Self { file: self.file, value, pointer, path: format!("{}{dot}{shown}", self.path) }

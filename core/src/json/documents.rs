@@ -9,6 +9,8 @@ use memchr::memmem;
 
 use super::{ErrorKind, ReadError, Scanner};
 
+const LINE_ENDS: [char; 2] = ['\n', '\r'];
+
 /// Calls `read` at each object or array, and `keep` with what it read once that proved whole.
 ///
 /// Damaged JSON inside a log line is an error only where it holds one of `marks`.
@@ -41,25 +43,27 @@ pub(crate) fn each_document<'a, T>(
             }
             Err(error) => {
                 let fault = error.offset().unwrap_or(start);
-                let line_end = line_end(text, start);
+                let passed = &text[start + 1..fault.max(start + 1)];
                 let is_json = opens_json(&text[start..]);
-                let got_far = fault > line_end && !text[start + 1..fault].trim().is_empty();
-                if error.kind() != ErrorKind::Syntax
-                    || got_far
-                    || text[fault..].starts_with("/*")
-                    || (leads && (is_json || fault == text.len()))
-                    || (is_json && is_marked(start..line_end))
-                {
+                offset = if is_json { line_end(text, start) } else { start + 1 };
+                let is_damaged =
+                    if is_json { leads || is_marked(start..offset) } else { fault == text.len() };
+                if is_damaged || is_beyond_noise(&error, passed, &text[fault..]) {
                     return Err(error);
                 }
-                if leads && (text.as_bytes()[start] == b'{' || fault > line_end) {
+                if leads && (text[start..].starts_with('{') || passed.contains(LINE_ENDS)) {
                     near_miss.get_or_insert(error);
                 }
-                offset = if is_json { line_end } else { start + 1 };
             }
         }
     }
     near_miss.filter(|_| !found).map_or(Ok(()), Err)
+}
+
+/// Whether a fault is one that the brackets of a log line do not cause.
+fn is_beyond_noise(error: &ReadError, passed: &str, rest: &str) -> bool {
+    let spans_lines = passed.contains(LINE_ENDS) && !passed.trim().is_empty();
+    error.kind() != ErrorKind::Syntax || spans_lines || rest.starts_with("/*")
 }
 
 pub(crate) struct Place {
@@ -150,7 +154,7 @@ fn is_blank(character: char) -> bool {
 
 fn starts_line(text: &str, offset: usize) -> bool {
     let before = text[..offset].trim_end_matches(is_blank);
-    before.is_empty() || before.ends_with(['\n', '\r']) || before.ends_with("*/")
+    before.is_empty() || before.ends_with(LINE_ENDS) || before.ends_with("*/")
 }
 
 fn ends_line(text: &str, offset: usize) -> bool {

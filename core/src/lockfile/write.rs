@@ -65,7 +65,7 @@ fn server(contract: &Contract) -> Server<'_> {
         protocol_version: contract.protocol_version.as_deref(),
         resource_templates: by_field(contract.resource_templates.as_deref(), "name"),
         resources: by_field(contract.resources.as_deref(), "uri"),
-        server_info: contract.server_info.as_ref(),
+        server_info: contract.server_info.as_ref().filter(|info| !info.is_null()),
         tools: keyed(tools, |tool| tool.0.to_value().to_string()),
         transport: contract.transport.as_deref(),
     }

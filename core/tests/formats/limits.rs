@@ -49,6 +49,8 @@ fn tools() {
     let half =
         |cursor| format!(r#"{{"tools":{},"nextCursor":{cursor}}}"#, listing(MAX_TOOLS / 2 + 1));
     assert_limit(refusal(half("\"2\"") + &half("null")), "200,000 tools");
+    let batch = format!("{},", half("null")).repeat(5);
+    assert_limit(refusal(format!("[{batch}")), "200,000 tools");
 }
 
 #[test]

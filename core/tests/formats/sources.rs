@@ -26,6 +26,7 @@ fn every_saved_form_gives_the_same_tools() {
         format!("[{a},{b}]"),
         format!(r#"{{"tools":[{a},{b},],"nextCursor":null}} // saved"#),
         format!("{a}\n{b}\n"),
+        format!("{{\"name\":\"app\",\"title\":\"App\"}}\n{whole}\nloaded [{{\"name\":\"a\"}}]"),
         whole.clone(),
         format!("{first}\r\n\r\n{second}"),
         format!("{first}{second}"),

@@ -7,7 +7,7 @@ use memchr::memmem;
 use serde_json::Value;
 
 use super::Source;
-use super::message::{List, Message};
+use super::message::{List, Message, outline};
 use super::pages::Pages;
 use crate::contract::{Contract, Tool};
 use crate::json::{self, MAX_PAGES, MAX_TOOLS, Member, ReadError, Scanner, quoted};
@@ -40,7 +40,7 @@ pub(super) fn read(
     warnings: &mut Vec<String>,
 ) -> Result<(BTreeMap<String, LockedServer>, bool), ReadError> {
     let mut capture = Capture::new(text);
-    let read = |scanner: &mut _| Message::read(scanner, text);
+    let read = |scanner: &mut _| outline(scanner, text);
     json::each_document(text, &MARKS, read, |message, place| capture.add(message, place.alone))?;
     if capture.lockfile.is_lockfile() {
         return Ok((capture.lockfile.servers(text)?, true));
@@ -95,7 +95,7 @@ impl<'a> Capture<'a> {
         if self.text[message.range.start..].starts_with('[') {
             return self.add_array(message.tools.unwrap_or_default(), alone);
         }
-        if message.is_lone_tool() && message.tools.is_none() {
+        if message.is_lone_tool() {
             self.first_list.get_or_insert(Member::unnamed(message.range.clone()));
             return self.lone_tools.push(message, self.text);
         }
@@ -108,7 +108,8 @@ impl<'a> Capture<'a> {
 
     fn add_array(&mut self, mut list: List<'a>, alone: bool) -> Result<(), ReadError> {
         let messages = std::mem::take(&mut list.messages);
-        if list.convincing || list.has_input_schema || list.foreign_schema == Some("function") {
+        let resembles_tools = list.convincing || list.foreign_schema == Some("function");
+        if list.has_input_schema || (alone && resembles_tools) {
             self.strays += messages.len();
             return self.add_tools(list, None);
         }
@@ -227,9 +228,14 @@ impl<'a> Capture<'a> {
             self.add_tools(List { place, ..List::default() }, None)?;
         }
         let Some(place) = self.first_list.clone() else { return Err(self.why_no_tools()) };
-        refuse_foreign_tools(&self.lone_tools)?;
-        let mut tools = self.tools.finish("tools", warnings).unwrap_or_default();
-        tools.append(&mut self.lone_tools.tools);
+        let listed = self.tools.finish("tools", warnings);
+        // Beside a listing, an object with just a name and a description is a log line.
+        let lone_tools_count = listed.is_none() || self.lone_tools.has_input_schema;
+        let mut tools = listed.unwrap_or_default();
+        if lone_tools_count {
+            refuse_foreign_tools(&self.lone_tools)?;
+            tools.append(&mut self.lone_tools.tools);
+        }
         if tools.len() > MAX_TOOLS {
             return Err(ReadError::too_many_tools());
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::contract::{Spelling, Tool, ToolPlace};
-use crate::json::{Literal, MAX_PAGES, MAX_TOOLS, Member, ReadError, Scanner, quoted};
+use crate::json::{Literal, MAX_TOOLS, Member, ReadError, Scanner, quoted};
 use crate::lockfile::Header;
 
 /// An object that may be a tool, a result, a JSON-RPC message, a bundle of results or a lockfile.
@@ -62,49 +62,92 @@ pub(super) struct List<'a> {
     pub(super) foreign_schema: Option<&'static str>,
 }
 
-impl<'a> Message<'a> {
-    /// Reads an object. An array is read as the `tools` of an object that has nothing else.
-    pub(super) fn read(scanner: &mut Scanner<'a>, text: &Arc<String>) -> Result<Self, ReadError> {
-        let start = scanner.start();
-        let mut message = Self::default();
-        if scanner.peek() == b'[' {
-            message.tools = Some(List::read(scanner, text, start, true)?);
-        } else {
-            scanner.object(|scanner, key| message.take(scanner, key, text))?;
+/// Reads an object. An array is read as the `tools` of an object that has nothing else.
+pub(super) fn outline<'a>(
+    scanner: &mut Scanner<'a>,
+    text: &Arc<String>,
+) -> Result<Message<'a>, ReadError> {
+    let mut outliner = Outliner { text, objects: 0 };
+    if scanner.peek() != b'[' {
+        return outliner.object(scanner, true);
+    }
+    let list = outliner.list(scanner, scanner.offset(), true)?;
+    Ok(Message { range: list.place.whole(), tools: Some(list), ..Message::default() })
+}
+
+struct Outliner<'t> {
+    text: &'t Arc<String>,
+    /// Counted over all lists, since many lists that are each within the limit would fill memory.
+    objects: usize,
+}
+
+impl Outliner<'_> {
+    fn object<'a>(
+        &mut self,
+        scanner: &mut Scanner<'a>,
+        is_root: bool,
+    ) -> Result<Message<'a>, ReadError> {
+        let start = scanner.offset();
+        self.objects += 1;
+        if self.objects > 2 * MAX_TOOLS {
+            return Err(ReadError::too_many_tools().at(start));
         }
+        let mut message = Message::default();
+        scanner.object(|scanner, key| {
+            let name = key.text();
+            message.shape.note(&name);
+            match (&*name, scanner.peek()) {
+                ("name", b'"') => {
+                    let value = scanner.string()?;
+                    message.name = Some((value.text(), key.start..scanner.offset()));
+                }
+                ("tools", b'[') if message.tools.is_some() => return Err(repeated(key)),
+                ("tools", b'[') => message.tools = Some(self.list(scanner, key.start, false)?),
+                ("result" | "initialize" | "tools", b'{') => {
+                    message.inner.push(self.object(scanner, false)?);
+                }
+                ("formatVersion" | "servers", _) if is_root => {
+                    message.lockfile.take(scanner, key)?
+                }
+                _ => message.note_part(&name, scanner.skip()?.start),
+            }
+            Ok(())
+        })?;
         message.range = start..scanner.offset();
         Ok(message)
     }
 
-    fn take(
+    fn list<'a>(
         &mut self,
         scanner: &mut Scanner<'a>,
-        key: Literal<'a>,
-        text: &Arc<String>,
-    ) -> Result<(), ReadError> {
-        let name = key.text();
-        self.shape.note(&name);
-        match (&*name, scanner.peek()) {
-            ("name", b'"') => {
-                let value = scanner.string()?;
-                self.name = Some((value.text(), key.start..scanner.offset()));
+        start: usize,
+        is_root: bool,
+    ) -> Result<List<'a>, ReadError> {
+        let mut list = List::default();
+        let opener = scanner.offset();
+        scanner.array(|scanner| {
+            if scanner.peek() != b'{' {
+                list.strays += 1;
+                return scanner.skip().map(drop);
             }
-            ("tools", b'[') if self.tools.is_some() => return Err(repeated(key)),
-            ("tools", b'[') => self.tools = Some(List::read(scanner, text, key.start, false)?),
-            ("result" | "initialize" | "tools", b'{') if self.inner.len() < 3 => {
-                self.inner.push(Self::read(scanner, text)?);
+            let item = self.object(scanner, false)?;
+            if !(is_root && item.is_protocol_message()) {
+                return list.push(item, self.text);
             }
-            ("result" | "initialize" | "tools", b'{') => return Err(repeated(key)),
-            ("formatVersion" | "servers", _) => self.lockfile.take(scanner, key)?,
-            _ => {
-                let start = scanner.skip()?.start;
-                if let Some(part) = PARTS.into_iter().find(|&part| part == name) {
-                    self.parts.retain(|&(earlier, _)| earlier != part);
-                    self.parts.push((part, start));
-                }
-            }
+            list.messages.push(item);
+            Ok(())
+        })?;
+        list.place = Member { start, value: opener..scanner.offset() };
+        Ok(list)
+    }
+}
+
+impl Message<'_> {
+    fn note_part(&mut self, key: &str, start: usize) {
+        if let Some(part) = PARTS.into_iter().find(|&part| part == key) {
+            self.parts.retain(|&(earlier, _)| earlier != part);
+            self.parts.push((part, start));
         }
-        Ok(())
     }
 
     /// The offset of a member's value.
@@ -115,8 +158,8 @@ impl<'a> Message<'a> {
     /// Whether it is a tool, with nothing around it to say so. `package.json` has a name too.
     pub(super) fn is_lone_tool(&self) -> bool {
         let Shape { input_schema, other_tool_field, foreign_field, foreign_schema } = self.shape;
-        let fits = input_schema || foreign_schema.is_some() || (other_tool_field && !foreign_field);
-        self.name.is_some() && fits
+        let resembles = foreign_schema.is_some() || (other_tool_field && !foreign_field);
+        self.name.is_some() && (input_schema || (resembles && self.tools.is_none()))
     }
 
     fn is_protocol_message(&self) -> bool {
@@ -143,35 +186,7 @@ impl Shape {
     }
 }
 
-impl<'a> List<'a> {
-    fn read(
-        scanner: &mut Scanner<'a>,
-        text: &Arc<String>,
-        start: usize,
-        may_hold_messages: bool,
-    ) -> Result<Self, ReadError> {
-        let mut list = Self::default();
-        let opener = scanner.start();
-        scanner.array(|scanner| {
-            if scanner.peek() != b'{' {
-                list.strays += 1;
-                return scanner.skip().map(drop);
-            }
-            let item = Message::read(scanner, text)?;
-            if !(may_hold_messages && item.is_protocol_message()) {
-                return list.push(item, text);
-            }
-            // A capture holds a request and a reply for each page, and a few other messages.
-            if list.messages.len() > 3 * MAX_PAGES {
-                return Err(ReadError::too_many_pages().at(item.range.start));
-            }
-            list.messages.push(item);
-            Ok(())
-        })?;
-        list.place = Member { start, value: opener..scanner.offset() };
-        Ok(list)
-    }
-
+impl List<'_> {
     /// Adds an object as a tool.
     pub(super) fn push(&mut self, item: Message<'_>, text: &Arc<String>) -> Result<(), ReadError> {
         if self.tools.len() == MAX_TOOLS {
