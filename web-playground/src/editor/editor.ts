@@ -68,8 +68,8 @@ export class Editor {
       changes: { from: 0, to: this.#view.state.doc.length, insert: text },
       selection: { anchor: 0 },
       annotations: isolateHistory.of("full"),
-      scrollIntoView: true,
     });
+    this.#scrollTo(0);
   }
 
   showExample(text: string): void {
@@ -104,6 +104,9 @@ export class Editor {
   #scrollTo(offset: number): void {
     const yMargin = this.#view.scrollDOM.clientHeight / 3;
     this.#view.dispatch({ effects: EditorView.scrollIntoView(offset, { y: "start", yMargin }) });
+    // On its next frame, CodeMirror scrolls the page as well as the editor.
+    const { scrollX, scrollY } = window;
+    requestAnimationFrame(() => window.scrollTo(scrollX, scrollY));
   }
 
   /** Nobody wants their contract in the middle of our example. */

@@ -4,7 +4,7 @@ import type { Side } from "sentinel-wasm";
 import type { Problem } from "../engine/protocol.js";
 import { Button, FileButton } from "../ui/button.js";
 import { Icon } from "../ui/icon.js";
-import { Untrusted } from "../ui/text.js";
+import { Sentence, Untrusted } from "../ui/text.js";
 import { LABELS, type Workbench } from "../workbench.js";
 
 interface Props {
@@ -55,7 +55,7 @@ export function Pane({ workbench, side, problem }: Props): JSX.Element {
         <button type="button" class="pane-problem" onClick={() => editor.goTo(problem)}>
           <Icon name="major" />
           <span>
-            <Untrusted text={problem.message} />
+            <Sentence text={problem.message} />
           </span>
         </button>
       )}

@@ -23,7 +23,7 @@ const control = {
 const frame = EditorView.theme({
   "&": { height: "100%", fontSize: "var(--editor-size)" },
   "&.cm-focused": { outline: "none" },
-  ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.7", scrollbarWidth: "thin" },
+  ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "21px", scrollbarWidth: "thin" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--text)" },
   ".cm-line": {
     padding: "0 10px 0 calc(var(--hang, 0px) + 6px)",

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { RuleExplanation } from "sentinel-wasm";
 import type { FindingView } from "../engine/protocol.js";
 import { Icon } from "../ui/icon.js";
-import { Prose, Untrusted } from "../ui/text.js";
+import { Sentence, Untrusted } from "../ui/text.js";
 import type { Workbench } from "../workbench.js";
 import { Witness, WordDiff } from "./evidence.js";
 import { SeverityBadge } from "./severity.js";
@@ -19,23 +19,26 @@ export function FindingCard({ workbench, finding }: Props): JSX.Element {
   const select = async (): Promise<void> => {
     await workbench.select(id);
     // On a narrow screen the editors lie above the findings.
-    workbench.editors.old.element.closest(".pane")?.scrollIntoView({ block: "nearest" });
+    const pane = workbench.editors.old.element.closest(".pane");
+    requestAnimationFrame(() => pane?.scrollIntoView({ block: "nearest" }));
   };
   return (
     <li class={isSelected ? "finding selected" : "finding"}>
       <button type="button" class="finding-head" aria-current={isSelected} onClick={select}>
         <SeverityBadge severity={severity} />
         <span class="rule-id">{rule.id}</span>
-        <code class="field">
-          <Untrusted text={field} />
-        </code>
+        {!summary.includes(field) && (
+          <code class="field">
+            <Untrusted text={field} />
+          </code>
+        )}
         <span class="summary">
-          <Untrusted text={summary} />
+          <Sentence text={summary} />
         </span>
       </button>
       {detail && (
         <p class="detail">
-          <Untrusted text={detail} />
+          <Sentence text={detail} />
         </p>
       )}
       {reason !== undefined && (
@@ -61,10 +64,10 @@ function Explanation({ rule, open }: { rule: RuleExplanation; open: boolean }): 
         About this rule
       </summary>
       <p>
-        <Prose text={rule.explanation} />
+        <Sentence text={rule.explanation} />
       </p>
       <p>
-        <b>What to do:</b> <Prose text={rule.remedy} />
+        <b>What to do:</b> <Sentence text={rule.remedy} />
       </p>
     </details>
   );

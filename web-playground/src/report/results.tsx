@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import type { Severity } from "sentinel-wasm";
 import type { Problem, ReportView } from "../engine/protocol.js";
 import { Icon } from "../ui/icon.js";
-import { counted, Untrusted } from "../ui/text.js";
+import { counted, Sentence } from "../ui/text.js";
 import { LABELS, type Workbench } from "../workbench.js";
 import { ExportBar } from "./export-bar.js";
 import { Groups } from "./groups.js";
@@ -57,7 +57,9 @@ function Filter({ report, hidden, onChange }: FilterProps): JSX.Element {
           <span>{toneOf(severity)}</span> <b>{countOf(report.changes, severity)}</b>
         </button>
       ))}
-      {!report.audited && <p>{counted(report.unchangedTools, "tool")} unchanged</p>}
+      {!report.audited && report.unchangedTools > 0 && (
+        <p>{counted(report.unchangedTools, "tool")} unchanged</p>
+      )}
     </fieldset>
   );
 }
@@ -78,7 +80,7 @@ function Findings({ workbench, report, hidden }: FindingsProps): JSX.Element {
         <p class="note" key={note}>
           <Icon name="info" />
           <span>
-            <Untrusted text={note} />
+            <Sentence text={note} />
           </span>
         </p>
       ))}
@@ -118,7 +120,7 @@ function Problems({
       <div class="card problem" key={side}>
         <h3>{side ? `${LABELS[side]} cannot be read` : "The check did not finish"}</h3>
         <p>
-          <Untrusted text={message} />
+          <Sentence text={message} />
         </p>
         {side && line !== undefined && (
           <button

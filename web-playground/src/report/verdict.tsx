@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Compatibility } from "sentinel-wasm";
+import type { Compatibility, Severity } from "sentinel-wasm";
 import type { Analysis, Problem, ReportView } from "../engine/protocol.js";
 import { MODES } from "../policy.js";
 import { Icon } from "../ui/icon.js";
@@ -100,6 +100,8 @@ function wordDiff({ changes, ignored }: ReportView, mode: Compatibility): Wordin
 }
 
 function passesGate({ changes }: ReportView, mode: Compatibility): boolean {
-  const threshold = SEVERITIES.findIndex((severity) => severity === MODES[mode].failOn);
-  return changes.every(({ severity }) => SEVERITIES.indexOf(severity) > threshold);
+  const { failOn } = MODES[mode];
+  const isBelow = (severity: Severity): boolean =>
+    failOn === "NONE" || SEVERITIES.indexOf(severity) > SEVERITIES.indexOf(failOn);
+  return changes.every(({ severity }) => isBelow(severity));
 }

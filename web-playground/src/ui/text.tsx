@@ -6,21 +6,38 @@ const LONGEST_TEXT = 10_000;
 
 /** Text from a contract or a link. It stays text, and its hidden characters are named. */
 export function Untrusted({ text }: { text: string }): JSX.Element {
-  const shown = text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
-  return alternate(shown.split(HIDDEN_RUN), (run) => {
-    const [first = "", ...rest] = run;
-    const more = rest.length > 0 ? ` +${rest.length}` : "";
-    return <span class="hidden-character">{codePointName(first) + more}</span>;
-  });
+  const parts = shortened(text).split(HIDDEN_RUN);
+  return <>{parts.map((part, index) => (index % 2 === 0 ? part : <HiddenRun run={part} />))}</>;
 }
 
-/** The catalogue's own prose, where backticks mark code. Never for text from a contract. */
-export function Prose({ text }: { text: string }): JSX.Element {
-  return alternate(text.split("`"), (code) => <code>{code}</code>);
+function HiddenRun({ run }: { run: string }): JSX.Element {
+  const [first = "", ...rest] = run;
+  const more = rest.length > 0 ? ` +${rest.length}` : "";
+  return <mark class="hidden-character">{codePointName(first) + more}</mark>;
 }
 
-function alternate(parts: string[], wrap: (part: string) => JSX.Element): JSX.Element {
-  return <>{parts.map((part, index) => (index % 2 === 1 ? wrap(part) : part))}</>;
+/**
+ * A sentence of the engine's, which puts names in backticks. A name may hold backticks itself, so
+ * they only choose the font: every character stays in the page.
+ */
+export function Sentence({ text }: { text: string }): JSX.Element {
+  const sentence = shortened(text).replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+  const parts = sentence.split(/`([^`\n]+)`/).map((part, index) =>
+    index % 2 === 0 ? (
+      <Untrusted text={part} />
+    ) : (
+      <code class="name">
+        <span>`</span>
+        <Untrusted text={part} />
+        <span>`</span>
+      </code>
+    ),
+  );
+  return <>{parts}</>;
+}
+
+function shortened(text: string): string {
+  return text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
 }
 
 export function counted(count: number, noun: string): string {
