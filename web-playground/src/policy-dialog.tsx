@@ -53,7 +53,7 @@ function Uses({ workbench }: Props): JSX.Element {
       <input
         id="uses"
         aria-describedby="uses-help"
-        placeholder="get_forecast, search_*"
+        placeholder="forecast, search_*"
         spellcheck={false}
         value={globsIn(typed).join() === uses.join() ? typed : uses.join(", ")}
         onInput={({ currentTarget: { value } }) => {
@@ -96,7 +96,7 @@ function Calls({ workbench }: Props): JSX.Element {
   return (
     <fieldset class="setting">
       <legend>Recorded calls</legend>
-      <p>One JSON call a line, each tried on both sides. They stay out of reports and links.</p>
+      <p>One JSON call a line. Their values stay out of reports and links.</p>
       {calls ? (
         <div class="entry">
           <code>

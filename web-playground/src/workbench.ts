@@ -193,7 +193,13 @@ export class Workbench {
     this.#selectsFirst = false;
     this.#update({ isStale: true });
     const { signal } = this.#pending;
-    setTimeout(() => signal.aborted || this.#analyse(signal), delay);
+    const start = (): unknown => signal.aborted || this.#analyse(signal);
+    // Even a timer of 0 would wait for the editor to be drawn, while the worker could be at work.
+    if (delay === 0) {
+      queueMicrotask(start);
+    } else {
+      setTimeout(start, delay);
+    }
   }
 
   async #analyse(signal: AbortSignal): Promise<void> {

@@ -33,6 +33,7 @@ export class Editor {
   readonly element = document.createElement("div");
   readonly #view: EditorView;
   #holdsExample = false;
+  #text: string | undefined;
 
   /** `onChange` learns whether the change was a keystroke, of which more are likely. */
   constructor(label: string, hint: string, onChange: (typing: boolean) => void) {
@@ -41,6 +42,7 @@ export class Editor {
     const onUpdate = ({ docChanged, transactions }: ViewUpdate): void => {
       if (docChanged) {
         this.#holdsExample = false;
+        this.#text = undefined;
         onChange(transactions.some((t) => t.isUserEvent("input.type") || t.isUserEvent("delete")));
       }
     };
@@ -59,7 +61,8 @@ export class Editor {
   }
 
   get text(): string {
-    return this.#view.state.doc.toString();
+    this.#text ??= this.#view.state.doc.toString();
+    return this.#text;
   }
 
   /** Replaces the text, as one step that can be undone. */
