@@ -1,12 +1,16 @@
 // The conformance suite listens on every interface. Imported first, this holds it to loopback.
+// Passing a host to listen() would bind later than the suite reads the port, so the step that
+// binds is replaced instead. It is private to Node, whose version is pinned for this.
 import { Server } from "node:net";
 
-const listen = Server.prototype.listen as (this: Server, ...rest: unknown[]) => Server;
+type Bind = (address: string | null, port: number, family: number, ...rest: unknown[]) => void;
 
-Server.prototype.listen = function (this: Server, port?: unknown, ...rest: unknown[]): Server {
-  if (typeof port !== "number") {
-    throw new Error("cannot hold this form of listen() to loopback");
-  }
-  const callbacks = rest.filter((argument) => typeof argument === "function");
-  return listen.call(this, port, "127.0.0.1", ...callbacks);
+const prototype = Server.prototype as Server & { _listen2?: Bind };
+const bind = prototype._listen2;
+if (!bind) {
+  throw new Error("this version of Node cannot be held to loopback");
+}
+
+prototype._listen2 = function (this: Server, _address, port, _family, ...rest): void {
+  bind.call(this, "127.0.0.1", port, 4, ...rest);
 };

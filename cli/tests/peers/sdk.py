@@ -8,7 +8,7 @@ import threading
 import uvicorn
 from mcp.server.mcpserver import MCPServer
 
-server = MCPServer("python", instructions="Be brief.")
+server = MCPServer("python", instructions="Be brief.", log_level="ERROR")
 
 
 @server.tool(description="Météo")
