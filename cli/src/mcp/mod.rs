@@ -4,6 +4,7 @@
 //! the conversation over a `connection`, which matches answers to requests on any `transport`.
 
 mod connection;
+mod destination;
 mod error;
 mod handshake;
 mod limits;
@@ -13,7 +14,6 @@ mod observer;
 mod pages;
 mod secrets;
 mod session;
-mod target;
 mod transport;
 mod wire;
 
@@ -26,11 +26,11 @@ use sentinel_core::config::ServerConfig;
 use sentinel_core::contract::{Contract, Era};
 use tokio_util::sync::CancellationToken;
 
+use self::destination::Destination;
 pub(crate) use self::error::FetchError;
 pub(crate) use self::oauth::{login, logout};
 pub(crate) use self::secrets::names_credential;
 pub(crate) use self::session::Session;
-use self::target::Target;
 
 #[derive(Clone, Default)]
 pub(crate) struct FetchOptions {
@@ -103,6 +103,6 @@ pub(crate) fn resolve_command(
     options: &FetchOptions,
 ) -> Result<Option<PathBuf>, FetchError> {
     let observer = observer::Observer::new("", options);
-    let target = Target::resolve(server, options, &observer.secrets);
-    Ok(target.map_err(|failure| observer.report(failure))?.executable())
+    let destination = Destination::resolve(server, options, &observer.secrets);
+    Ok(destination.map_err(|failure| observer.report(failure))?.executable())
 }

@@ -9,11 +9,11 @@ use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::connection::Connection;
+use super::destination::Destination;
 use super::error::{Failure, FetchError};
 use super::handshake::{self, Greeting, Preference};
 use super::listing::{self, Listing};
 use super::observer::Observer;
-use super::target::Target;
 use super::transport::{Connector, Kind};
 use super::{Diagnostics, FetchOptions, Fetched, limits};
 
@@ -38,9 +38,10 @@ impl Session {
         let started = Instant::now();
         let observer = Observer::new(name, options);
         let report = |failure| observer.report(failure);
-        let target = Target::resolve(server, options, &observer.secrets).map_err(report)?;
-        let executable = target.executable();
-        let connector = Connector::new(target, &observer).map_err(report)?;
+        let destination =
+            Destination::resolve(server, options, &observer.secrets).map_err(report)?;
+        let executable = destination.executable();
+        let connector = Connector::new(destination, &observer).map_err(report)?;
 
         let bounds =
             Bounds { whole: options.timeout.or(server.timeout), cancel: options.cancel.clone() };

@@ -13,9 +13,9 @@ use url::Url;
 use super::callback::{Callback, parameter};
 use super::grants::{self, Authority, failure};
 use super::store::{Login, Store};
+use crate::mcp::destination::{Destination, Remote};
 use crate::mcp::error::{Cause, Failure, FetchError};
 use crate::mcp::observer::Observer;
-use crate::mcp::target::{Remote, Target};
 use crate::mcp::{FetchOptions, fetch, limits};
 
 const CLIENT_NAME: &str = "MCP Sentinel";
@@ -70,9 +70,9 @@ fn resolve(
     options: &FetchOptions,
     observer: &Observer,
 ) -> Result<Box<Remote>, Failure> {
-    match Target::resolve(server, options, &observer.secrets)? {
-        Target::Remote(remote) => Ok(remote),
-        Target::Stdio(_) => Err(Failure::new("only a server with a \"url\" has a login")
+    match Destination::resolve(server, options, &observer.secrets)? {
+        Destination::Remote(remote) => Ok(remote),
+        Destination::Stdio(_) => Err(Failure::new("only a server with a \"url\" has a login")
             .with_hint("A stdio server takes its credentials from \"env\" in the config.")),
     }
 }

@@ -16,9 +16,9 @@ use url::Url;
 pub(crate) use self::login::{login, logout};
 use self::store::Store;
 use super::Progress;
+use super::destination::Remote;
 use super::error::Failure;
 use super::observer::Observer;
-use super::target::Remote;
 use super::transport::Credential;
 
 /// Supplies the bearer token of each request to one server.

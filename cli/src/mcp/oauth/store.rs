@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use crate::mcp::destination::Remote;
 use crate::mcp::error::Failure;
 use crate::mcp::secrets::Secrets;
-use crate::mcp::target::Remote;
 
 /// A token this close to its end could run out on the way.
 const EXPIRY_MARGIN_SECONDS: u64 = 10;

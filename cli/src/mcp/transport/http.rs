@@ -10,10 +10,10 @@ use tokio::sync::Mutex;
 use url::Url;
 
 use super::diagnosis::{self, Credential};
+use crate::mcp::destination::Remote;
 use crate::mcp::error::Failure;
 use crate::mcp::oauth::Authorizer;
 use crate::mcp::observer::Observer;
-use crate::mcp::target::Remote;
 use crate::mcp::wire::{Event, EventReader};
 use crate::mcp::{Progress, limits};
 

@@ -15,9 +15,9 @@ pub(super) use self::diagnosis::{Credential, root_cause};
 use self::http::Http;
 use super::Progress;
 use super::connection::Dialect;
+use super::destination::{Destination, Launch};
 use super::error::Failure;
 use super::observer::Observer;
-use super::target::{Launch, Target};
 use super::wire::Message;
 
 /// The notification that ends the handshake.
@@ -83,10 +83,10 @@ enum Route {
 }
 
 impl Connector {
-    pub(super) fn new(target: Target, observer: &Arc<Observer>) -> Result<Self, Failure> {
-        Ok(Self(match target {
-            Target::Stdio(launch) => Route::Stdio(launch),
-            Target::Remote(remote) => Route::Remote {
+    pub(super) fn new(destination: Destination, observer: &Arc<Observer>) -> Result<Self, Failure> {
+        Ok(Self(match destination {
+            Destination::Stdio(launch) => Route::Stdio(launch),
+            Destination::Remote(remote) => Route::Remote {
                 kind: remote.kind.unwrap_or(Kind::Http),
                 may_detect: remote.kind.is_none(),
                 http: Arc::new(Http::new(*remote, observer.clone())?),

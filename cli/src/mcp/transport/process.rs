@@ -8,7 +8,7 @@ use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::time::timeout;
 
-use crate::mcp::target::Launch;
+use crate::mcp::destination::Launch;
 
 /// Many servers outstay the end of their stdin by seconds, and nothing of ours is left to save.
 const GRACE_AFTER_STDIN: Duration = Duration::from_millis(200);

@@ -13,10 +13,10 @@ use tokio::time::timeout;
 
 use super::process::Process;
 use super::{INBOX_SIZE, Incoming, Outgoing, Transport};
+use crate::mcp::destination::Launch;
 use crate::mcp::error::Failure;
 use crate::mcp::limits;
 use crate::mcp::observer::Observer;
-use crate::mcp::target::Launch;
 use crate::mcp::wire::{LineReader, Message, read_messages};
 
 const CHUNK_BYTES: usize = 64 << 10;

@@ -1,0 +1,69 @@
+//! A server's config with its variables expanded: all that is needed to reach it.
+
+mod environment;
+mod launch;
+mod remote;
+
+use std::path::PathBuf;
+
+use sentinel_core::config::{self, Endpoint, ServerConfig};
+
+pub(super) use self::launch::Launch;
+pub(super) use self::remote::Remote;
+use super::FetchOptions;
+use super::error::Failure;
+use super::secrets::{Origin, Secrets};
+
+pub(super) enum Destination {
+    Stdio(Launch),
+    Remote(Box<Remote>),
+}
+
+impl Destination {
+    /// Teaches `secrets` every secret that it meets on the way.
+    pub(super) fn resolve(
+        server: &ServerConfig,
+        options: &FetchOptions,
+        secrets: &Secrets,
+    ) -> Result<Self, Failure> {
+        let resolver = Resolver { options, secrets };
+        match &server.endpoint {
+            Endpoint::Stdio { command, args, env, cwd, inherit_env } => {
+                let env = resolver.environment(env, inherit_env)?;
+                resolver.launch(command, args, env, cwd.as_deref()).map(Self::Stdio)
+            }
+            Endpoint::Remote { url, transport, headers, oauth } => {
+                let remote = resolver.remote(url, *transport, headers, oauth.as_ref())?;
+                Ok(Self::Remote(Box::new(remote)))
+            }
+            Endpoint::File(_) => Err(Failure::new("a saved file is not a server to contact")),
+        }
+    }
+
+    pub(super) fn executable(&self) -> Option<PathBuf> {
+        match self {
+            Self::Stdio(launch) => Some(launch.executable.clone()),
+            Self::Remote(_) => None,
+        }
+    }
+}
+
+struct Resolver<'a> {
+    options: &'a FetchOptions,
+    secrets: &'a Secrets,
+}
+
+impl Resolver<'_> {
+    fn is_hidden(&self, variable: &str) -> bool {
+        self.options.hidden_variables.iter().any(|hidden| hidden.eq_ignore_ascii_case(variable))
+    }
+
+    fn expand(&self, text: &str) -> Result<String, Failure> {
+        let lookup = |name: &str| {
+            let value = std::env::var(name).ok().filter(|_| !self.is_hidden(name))?;
+            self.secrets.add(name, &value, Origin::Variable);
+            Some(value)
+        };
+        config::expand(text, lookup).map_err(|unset| Failure::new(unset.to_string()))
+    }
+}
