@@ -1,9 +1,67 @@
+//! `sentinel discover`
+
 use crate::context::Context;
-use crate::error::{Error, ErrorKind, Exit};
+use crate::discover::{Found, Machine, config_file, discover, listing};
+use crate::error::{Error, Exit};
+use crate::flags::ConfigFlag;
 
+/// List the servers that your MCP clients are set up with; none is started
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Examples:
+  sentinel discover                 List them, with where each came from
+  sentinel discover --write         Choose which to add to the config
+  sentinel discover --write --all   Add them all")]
+pub(crate) struct Args {
+    /// Add the servers to the config, keeping all that is in it
+    #[arg(short, long)]
+    write: bool,
+    /// With --write, add every server without asking
+    #[arg(long)]
+    all: bool,
+    /// Print the list as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    config: ConfigFlag,
+}
 
-pub(crate) fn run(_: Args, _: &Context) -> Result<Exit, Error> {
-    Err(Error::new(ErrorKind::Usage, "this command is not built yet"))
+pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
+    let path = context.path(args.config.path());
+    let config = config_file::read(&path).or_else(|error| {
+        if args.write {
+            return Err(error);
+        }
+        context.warn(error.message());
+        Ok(Default::default())
+    })?;
+    let discovery = discover(&Machine::this_one(context.dir()), &config);
+    discovery.warnings.iter().for_each(|warning| context.warn(warning));
+    if args.json {
+        context.print(&format!("{:#}\n", discovery.to_json()))?;
+    } else {
+        context.print(&discovery.to_text(context.colours_stdout()))?;
+    }
+
+    let offered = discovery.new_servers();
+    if args.write {
+        let asks = context.is_interactive() && !args.all && !args.json;
+        let chosen = if asks { listing::choose(&offered, context)? } else { offered };
+        write(&chosen, &args.config, context)?;
+    } else if !offered.is_empty() && !args.json {
+        context.note("`sentinel discover --write` adds them to the config");
+    }
+    Ok(Exit::Passed)
+}
+
+fn write(chosen: &[&Found], config: &ConfigFlag, context: &Context) -> Result<(), Error> {
+    if chosen.is_empty() {
+        context.note("nothing to add, so nothing was written");
+        return Ok(());
+    }
+    let path = config.path();
+    config_file::add(&context.path(&path), chosen)?;
+    context.status("Added", &format!("{} to {}", listing::servers(chosen.len()), path.display()));
+    listing::tell_variables(chosen, context);
+    context.note("next, `sentinel doctor` tries them and `sentinel snapshot` locks them");
+    Ok(())
 }

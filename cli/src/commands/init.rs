@@ -1,9 +1,118 @@
+//! `sentinel init`
+
+use std::path::{Path, PathBuf};
+
+use sentinel_core::config::Config;
+
 use crate::context::Context;
-use crate::error::{Error, ErrorKind, Exit};
+use crate::discover::{Found, Machine, config_file, discover, listing, workflow};
+use crate::error::{Error, Exit};
+use crate::files;
+use crate::flags::{ConfigFlag, DEFAULT_LOCKFILE};
 
+/// Write a config, with the servers that your MCP clients are set up with
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Examples:
+  sentinel init                    Choose the servers, and whether to add the workflow
+  sentinel init --yes --workflow   Take every server, and add the workflow")]
+pub(crate) struct Args {
+    /// The folder to set up [default: the current one]
+    #[arg(short, long, value_name = "DIR")]
+    dir: Option<PathBuf>,
+    /// Take every server that is found, without asking
+    #[arg(short, long)]
+    yes: bool,
+    /// Also write the GitHub workflow that runs the check
+    #[arg(long)]
+    workflow: bool,
+    #[command(flatten)]
+    config: ConfigFlag,
+}
 
-pub(crate) fn run(_: Args, _: &Context) -> Result<Exit, Error> {
-    Err(Error::new(ErrorKind::Usage, "this command is not built yet"))
+pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
+    let dir = args.dir.clone().unwrap_or_default();
+    let shown = dir.join(args.config.path());
+    let path = context.path(&shown);
+    let machine = Machine::this_one(&context.dir().join(&dir));
+    let asks = context.is_interactive() && !args.yes;
+    let top = machine.repository_root().map_or_else(|| context.path(&dir), Path::to_owned);
+    let workflow_path = top.join(workflow::PATH);
+
+    if is_taken(&path) {
+        context.warn(&format!("{} already exists, and was left as it is", shown.display()));
+        context.note("`sentinel discover --write` adds servers to it");
+        if args.workflow {
+            write_workflow(&workflow_path, &path, &args, &machine, context)?;
+        }
+        return Ok(Exit::Passed);
+    }
+
+    let discovery = discover(&machine, &Config::default());
+    discovery.warnings.iter().for_each(|warning| context.warn(warning));
+    if asks || !context.is_quiet() {
+        context.print(&discovery.to_text(context.colours_stdout()))?;
+    }
+    let offered = discovery.new_servers();
+    let chosen = if asks { listing::choose(&offered, context)? } else { offered };
+    let wants_workflow = args.workflow || asks && !is_taken(&workflow_path) && wants_workflow()?;
+
+    config_file::add(&path, &chosen)?;
+    context.status("Wrote", &format!("{} with {}", shown.display(), listing::servers(chosen.len())));
+    if wants_workflow {
+        write_workflow(&workflow_path, &path, &args, &machine, context)?;
+    }
+    listing::tell_variables(&chosen, context);
+    if !context.is_quiet() {
+        context.print(&next_steps(&chosen, &shown, wants_workflow || is_taken(&workflow_path)))?;
+    }
+    Ok(Exit::Passed)
+}
+
+/// A link that leads nowhere is someone's file too.
+fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+fn wants_workflow() -> Result<bool, Error> {
+    let answer = listing::ask(&format!("Run the check on GitHub, with {}? [Y/n]", workflow::PATH))?;
+    Ok(answer.is_empty() || answer.starts_with(['y', 'Y']))
+}
+
+fn write_workflow(
+    path: &Path,
+    config_path: &Path,
+    args: &Args,
+    machine: &Machine,
+    context: &Context,
+) -> Result<(), Error> {
+    if is_taken(path) {
+        context.warn(&format!("{} already exists, and was left as it is", workflow::PATH));
+        return Ok(());
+    }
+    let config = config_file::read(config_path)?;
+    let text = workflow::text(&config, machine.path_in_repository(), &args.config.path());
+    files::replace(path, text.as_bytes())?;
+    context.status("Wrote", workflow::PATH);
+    let secrets: Vec<_> = workflow::secrets(&config).into_iter().map(|(_, name)| name).collect();
+    if !secrets.is_empty() {
+        context.note(&format!("it reads these repository secrets: {}", secrets.join(", ")));
+    }
+    Ok(())
+}
+
+fn next_steps(servers: &[&Found], config: &Path, has_workflow: bool) -> String {
+    let example = r#""time": { "command": "uvx", "args": ["mcp-server-time"] }"#;
+    let add = format!("Add a server under \"servers\" in {}, such as\n     {example}", config.display());
+    let commit = format!("Commit the config, its schema and {DEFAULT_LOCKFILE}");
+    let gate = if has_workflow { "as the workflow will" } else { "`sentinel init --workflow` runs it on GitHub" };
+    let check = format!("sentinel check      fails when a contract breaks; {gate}");
+    let steps = [
+        add.as_str(),
+        "sentinel doctor     tries each server",
+        "sentinel snapshot   locks their contracts",
+        &commit,
+        &check,
+    ];
+    let steps = steps.iter().skip(usize::from(!servers.is_empty())).zip(1..);
+    steps.fold("\nNext:\n".into(), |text, (step, number)| format!("{text}  {number}. {step}\n"))
 }

@@ -1,0 +1,118 @@
+//! Makes one list of all clients' servers: each once, named apart, and without literal secrets.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sentinel_core::config::{Config, variables};
+
+use super::references::variable_name;
+use super::secrets::{self, Secret};
+use super::{Found, Server, Slot};
+
+pub(super) fn merge(entries: Vec<Found>, config: &Config) -> Vec<Found> {
+    let mut servers: Vec<Found> = Vec::new();
+    for entry in entries {
+        let is_same = |it: &&mut Found| it.server.is_same(&entry.server, it.name == entry.name);
+        match servers.iter_mut().find(is_same) {
+            Some(first) => absorb(first, entry),
+            None => servers.push(entry),
+        }
+    }
+    name_apart(&mut servers);
+
+    let configured: BTreeMap<_, _> =
+        config.servers.iter().map(|(name, server)| (name, Server::configured(server))).collect();
+    let taken = configured.values().flat_map(Server::required_variables);
+    let mut names = VariableNames(taken.map(|name| (name, None)).collect());
+    for found in &mut servers {
+        // An entry of the same name is taken for this server, which the user has since edited.
+        let has_name = |name: &&&String| **name == &found.name;
+        let known = (configured.keys().find(has_name))
+            .or_else(|| configured.keys().find(|name| configured[*name].is_same(&found.server, false)));
+        found.configured_as = known.map(|name| (*name).clone());
+        if found.configured_as.is_some() {
+            replace_secrets(found, &mut VariableNames::default());
+        } else {
+            replace_secrets(found, &mut names);
+        }
+    }
+    servers.sort_by(|a, b| a.name.cmp(&b.name));
+    servers
+}
+
+fn absorb(first: &mut Found, other: Found) {
+    first.sources.extend(other.sources);
+    first.notes.extend(other.notes);
+    let (server, other) = (&mut first.server, other.server);
+    for (ours, theirs) in [(&mut server.env, other.env), (&mut server.headers, other.headers)] {
+        for (name, value) in theirs {
+            ours.entry(name).or_insert(value);
+        }
+    }
+    server.transport = server.transport.or(other.transport);
+    server.oauth = server.oauth.take().or(other.oauth);
+    server.timeout = server.timeout.max(other.timeout);
+    // A client without an allow-list may call any tool.
+    server.uses = server.uses.take().zip(other.uses).map(|(mut tools, more)| {
+        let new: Vec<_> = more.into_iter().filter(|tool| !tools.contains(tool)).collect();
+        tools.extend(new);
+        tools
+    });
+}
+
+/// Of different servers with one name, the later ones take their client's name too.
+fn name_apart(servers: &mut [Found]) {
+    let mut taken: BTreeSet<_> = servers.iter().map(|found| found.name.clone()).collect();
+    let mut seen = BTreeSet::new();
+    for found in servers.iter_mut().filter(|found| !seen.insert(found.name.clone())) {
+        let client = found.sources[0].client.to_lowercase().replace(' ', "-");
+        let name = numbered(format!("{}-{client}", found.name), '-').find(|it| taken.insert(it.clone()));
+        found.name = name.unwrap_or_default();
+    }
+}
+
+/// `name`, `name-2`, `name-3` and so on.
+fn numbered(name: String, separator: char) -> impl Iterator<Item = String> {
+    (1..).map(move |number| match number {
+        1 => name.clone(),
+        _ => format!("{name}{separator}{number}"),
+    })
+}
+
+/// The value that each variable stands for, where it is known: two secrets must not share a name.
+#[derive(Default)]
+struct VariableNames(BTreeMap<String, Option<String>>);
+
+impl VariableNames {
+    fn choose(&mut self, preferred: &str, server: &str, role: &str, value: &str) -> String {
+        let preferred = (variable_name(preferred) == preferred).then(|| preferred.to_owned());
+        let mut names = preferred.into_iter().chain(numbered(variable_name(&format!("{server} {role}")), '_'));
+        let is_usable = |name: &String| {
+            self.0.entry(name.clone()).or_insert(Some(value.into())).as_deref() == Some(value)
+        };
+        names.find(is_usable).unwrap_or_default()
+    }
+}
+
+fn replace_secrets(found: &mut Found, names: &mut VariableNames) {
+    let Found { name: server, server: entry, sources, secrets: to_set, .. } = found;
+    let files: BTreeSet<_> = sources.iter().map(|source| source.file.as_str()).collect();
+    let files = Vec::from_iter(files).join(" or ");
+    entry.rewrite(|slot, text| {
+        let mut within = secrets::find(slot, text);
+        // `DATABASE_URL` is easier to set whole than the password inside it.
+        if let Slot::Variable(name) = slot
+            && !within.is_empty()
+            && variables(text).count() == 0
+        {
+            within = vec![Secret { range: 0..text.len(), name: name.into() }];
+        }
+        secrets::replace(text, &within, |secret| {
+            let is_token = secret.name.eq_ignore_ascii_case("authorization");
+            let role = if is_token { "token" } else { secret.name.trim_start_matches("X-") };
+            let variable = names.choose(&secret.name, server, role, &text[secret.range.clone()]);
+            let part = if secret.range.len() == text.len() { "" } else { "the secret in " };
+            to_set.insert(variable.clone(), format!("{part}{} in {files}", slot.describe()));
+            format!("${{{variable}}}")
+        })
+    });
+}

@@ -1,0 +1,327 @@
+//! Finds literal secrets in a server's entry, by what they are called and by how they look.
+
+use std::ops::Range;
+
+use sentinel_core::config::{expand, variables};
+
+use super::Slot;
+use crate::mcp::names_credential;
+
+/// Stands for any secret or variable when entries are compared.
+pub(super) const BLANK: &str = "\0";
+
+const SCHEMES: [&str; 4] = ["bearer", "basic", "token", "apikey"];
+const TOKEN_PREFIXES: &str = "sk- sk_ rk_ pk_live ghp_ gho_ ghu_ ghs_ github_pat_ glpat- xoxb- xoxp- \
+    xoxa- xoxc- xapp- AKIA ASIA AIza ya29. eyJ ntn_ secret_ hf_ npm_ pypi- sbp_ lin_api_ figd_ tvly- \
+    pplx- ctx7sk- sntrys_ sntryu_ shpat_ dop_v1_ ATATT";
+/// Values that switch a feature on or pick a mode, even under a name such as `AUTH`.
+const SWITCHES: &str = "true false yes no on off none null auto oauth oauth2 basic bearer 0 1";
+
+/// A secret within a text.
+pub(crate) struct Secret {
+    pub range: Range<usize>,
+    /// What it is called there, such as `api-key`.
+    pub name: String,
+}
+
+impl Slot<'_> {
+    /// The place in words, for the user to find it.
+    pub(crate) fn describe(self) -> String {
+        match self {
+            Self::Command => "the command".into(),
+            Self::Argument("") => "an argument".into(),
+            Self::Argument(flag) => format!("the argument after {flag}"),
+            Self::Variable(name) => format!("env.{name}"),
+            Self::Folder => "cwd".into(),
+            Self::Url => "the URL".into(),
+            Self::Header(name) => format!("the {name} header"),
+            Self::OAuth(name) => format!("oauth.{name}"),
+        }
+    }
+}
+
+/// The secrets in a text, in order and apart.
+pub(crate) fn find(slot: Slot<'_>, text: &str) -> Vec<Secret> {
+    let name = match slot {
+        Slot::Folder | Slot::OAuth("clientId") => return Vec::new(),
+        Slot::Command | Slot::Url => "",
+        Slot::Argument(name) | Slot::Variable(name) | Slot::Header(name) | Slot::OAuth(name) => name,
+    };
+    let mut scan = Scan { text, found: Vec::new() };
+    if !scan.named_value(name, 0..text.len()) {
+        scan.leading_assignment();
+        scan.passwords_in_urls();
+        scan.assignments();
+        scan.lone_tokens(name, matches!(slot, Slot::Url));
+    }
+    scan.defaults();
+    scan.found.sort_by_key(|secret| secret.range.start);
+    scan.found
+}
+
+/// `text` with each of `secrets` replaced.
+pub(super) fn replace(text: &str, secrets: &[Secret], mut with: impl FnMut(&Secret) -> String) -> String {
+    let (mut replaced, mut copied) = (String::new(), 0);
+    for secret in secrets {
+        replaced.push_str(&text[copied..secret.range.start]);
+        replaced.push_str(&with(secret));
+        copied = secret.range.end;
+    }
+    replaced + &text[copied..]
+}
+
+pub(super) fn blanked(slot: Slot<'_>, text: &str) -> String {
+    let text = replace(text, &find(slot, text), |_| BLANK.into());
+    // A URL or a command that is all one variable says nothing but that variable's name.
+    if matches!(slot, Slot::Url | Slot::Command) && text.starts_with("${") {
+        return text;
+    }
+    expand(&text, |_| Some(BLANK.into())).unwrap_or(text)
+}
+
+struct Scan<'a> {
+    text: &'a str,
+    found: Vec<Secret>,
+}
+
+impl<'a> Scan<'a> {
+    fn offset(&self, part: &str) -> usize {
+        part.as_ptr().addr() - self.text.as_ptr().addr()
+    }
+
+    fn range(&self, part: &str) -> Range<usize> {
+        self.offset(part)..self.offset(part) + part.len()
+    }
+
+    fn add(&mut self, name: &str, range: Range<usize>) {
+        let overlaps = |other: &Range<usize>| other.start < range.end && range.start < other.end;
+        let is_free = !self.found.iter().any(|secret| overlaps(&secret.range))
+            && !self.references().any(|(reference, ..)| overlaps(&reference));
+        if is_free && !range.is_empty() {
+            self.found.push(Secret { range, name: name.trim_start_matches('-').to_owned() });
+        }
+    }
+
+    fn references(&self) -> impl Iterator<Item = (Range<usize>, &'a str, Option<&'a str>)> {
+        variables(self.text).map(|(name, default)| {
+            let end = self.range(default.unwrap_or(name)).end + "}".len();
+            (self.offset(name) - "${".len()..end, name, default)
+        })
+    }
+
+    /// Takes a whole value if its name calls it a credential, and tells whether it did.
+    fn named_value(&mut self, name: &str, range: Range<usize>) -> bool {
+        let value = self.text[range].trim();
+        let scheme = value.split_once(' ').filter(|(word, _)| is_scheme(word));
+        let value = scheme.map_or(value, |(_, token)| token.trim());
+        let is_secret = names_secret(name) && !is_harmless(value) && variables(value).count() == 0;
+        if is_secret {
+            self.add(name, self.range(value));
+        }
+        is_secret
+    }
+
+    /// `--password=a b#c` and `Authorization: Basic x` are secret to their end.
+    fn leading_assignment(&mut self) {
+        if let Some((name, value)) = self.text.split_once(['=', ':'])
+            && name.chars().all(is_name_char)
+            && (name.starts_with('-') || is_scheme_and_token(value) || !value.contains([' ', ';']))
+        {
+            self.named_value(name, self.range(value));
+        }
+    }
+
+    fn passwords_in_urls(&mut self) {
+        for (index, _) in self.text.match_indices("://") {
+            let url = self.text[index + 3..].split([' ', '"']).next().unwrap_or_default();
+            let host_end = url.find('/').unwrap_or(url.len());
+            let has_port = |(_, it): (&str, &str)| it.bytes().all(|byte| byte.is_ascii_digit());
+            // A password that was never escaped may hold a slash itself.
+            let is_host = url[..host_end].rsplit_once(':').is_none_or(has_port);
+            let authority = if is_host || url[..host_end].contains('@') { &url[..host_end] } else { url };
+            let Some((user, _)) = authority.rsplit_once('@') else { continue };
+            match user.split_once(':') {
+                Some((_, password)) if !password.is_empty() => self.add("password", self.range(password)),
+                _ if self.text[..index].ends_with("http") || self.text[..index].ends_with("https") => {
+                    self.add("token", self.range(user.trim_end_matches(':')));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// `key=x` in a query or a connection string, `"key": "x"` in JSON, and `--key x` in a script.
+    fn assignments(&mut self) {
+        let text = self.text;
+        for name in text.split(|c| !is_name_char(c)).filter(|name| !name.is_empty()) {
+            let after = &text[self.range(name).end..];
+            let assigned = after.trim_start_matches(['"', '\'']).trim_start().strip_prefix(['=', ':']);
+            let is_followed = name.starts_with('-') || name.eq_ignore_ascii_case("bearer");
+            let Some(rest) = assigned.or_else(|| after.strip_prefix(' ').filter(|_| is_followed))
+            else {
+                continue;
+            };
+            // `auth:8080` is a host, and `auth:latest` an image.
+            let is_glued = after.starts_with(':') && !rest.starts_with([' ', '"', '\'']);
+            let value = value_at(rest.trim_start());
+            if !is_glued && !value.starts_with(['-', '{', '[']) {
+                self.named_value(name, self.range(value));
+            }
+        }
+    }
+
+    fn lone_tokens(&mut self, name: &str, is_url: bool) {
+        let text = self.text;
+        let is_delimiter = |c: char| c.is_whitespace() || "\"'&;,?#{}[]".contains(c);
+        for word in text.split(is_delimiter) {
+            let is_link = word.contains("://") && !word.starts_with("file:");
+            let is_path = !is_link && (word.starts_with(['/', '.', '~', '@']) || word.contains('\\'));
+            // Commits and digests pin a version, and look as random as a token.
+            let is_pin = word.contains("sha256") || word.contains("git+") || word.contains(".git");
+            let is_identifier = name.to_ascii_lowercase().ends_with("id");
+            let parts = word.split(|c: char| "=:@".contains(c) || c == '/' && (is_link || is_path));
+            let host = word.split('/').nth(2).filter(|_| is_link).map(|host| self.range(host));
+            for part in parts {
+                let is_host = host.as_ref().is_some_and(|host| host.contains(&self.offset(part)));
+                let may_be_random = !(is_path || is_pin || is_host || is_identifier);
+                let is_in_link = (is_link || is_url) && !is_host;
+                if has_token_prefix(part) && !is_path
+                    || may_be_random && (looks_random(part) || is_in_link && is_uuid(part))
+                {
+                    self.add(if name.len() > 2 { name } else { "token" }, self.range(part));
+                }
+            }
+        }
+    }
+
+    /// `${TOKEN:-literal}` has a secret in it too.
+    fn defaults(&mut self) {
+        let references: Vec<_> = self.references().collect();
+        for (range, name, default) in references {
+            if default.is_some_and(|default| !find(Slot::Variable(name), default).is_empty()) {
+                self.found.push(Secret { range, name: name.to_owned() });
+            }
+        }
+    }
+}
+
+/// The quoted string, the scheme with its token, or the word that `text` starts with.
+fn value_at(text: &str) -> &str {
+    if let Some(quote @ ('"' | '\'')) = text.chars().next() {
+        return text[1..].split(quote).next().unwrap_or_default();
+    }
+    let start = text.split_once(' ').filter(|(it, _)| is_scheme(it)).map_or(0, |(it, _)| it.len() + 1);
+    let length = text[start..].find([' ', '&', ';', '"', '\'']).unwrap_or(text.len() - start);
+    &text[..start + length]
+}
+
+fn is_name_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
+}
+
+fn is_scheme(word: &str) -> bool {
+    SCHEMES.iter().any(|scheme| scheme.eq_ignore_ascii_case(word))
+}
+
+fn is_scheme_and_token(value: &str) -> bool {
+    value.trim().split_once(' ').is_none_or(|(word, _)| is_scheme(word))
+}
+
+fn names_secret(name: &str) -> bool {
+    let name = name.to_ascii_lowercase().replace('-', "_");
+    let is_switch = ["__no_", "__use_", "__skip_", "__disable_"].iter().any(|it| name.starts_with(it));
+    let is_about_one = ["_file", "_path", "_dir", "_name", "_header", "_url", "_user", "_username"]
+        .iter()
+        .any(|ending| name.ends_with(ending) && name != "auth_header");
+    name == "pwd" || names_credential(&name) && !is_switch && !is_about_one
+}
+
+/// Switches, and the paths of files that hold the secret instead.
+fn is_harmless(value: &str) -> bool {
+    let is_path = ["./", "../", "~/"].iter().any(|start| value.starts_with(start))
+        || value.get(1..3) == Some(":\\")
+        || value.starts_with('/') && (value.contains('.') || value.matches('/').count() > 2);
+    value.is_empty() || is_path || SWITCHES.split(' ').any(|it| it.eq_ignore_ascii_case(value))
+}
+
+fn has_token_prefix(word: &str) -> bool {
+    // A package may be called `npm_helper-for-mcp`, but a token has digits or capitals.
+    let is_body = |body: &str| {
+        body.len() >= 10 && body.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
+    };
+    TOKEN_PREFIXES.split_whitespace().any(|prefix| word.strip_prefix(prefix).is_some_and(is_body))
+}
+
+/// A long run of letters and digits that changes between them more often than a name does.
+fn looks_random(word: &str) -> bool {
+    word.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| {
+        let changes = run.as_bytes().windows(2);
+        let changes = changes.filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit());
+        run.len() >= 16 && changes.count() >= if run.len() >= 24 { 1 } else { 3 }
+    })
+}
+
+fn is_uuid(word: &str) -> bool {
+    word.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+        && word.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn masked(slot: Slot<'_>, text: &str) -> String {
+        replace(text, &find(slot, text), |secret| format!("<{}>", secret.name))
+    }
+
+    #[test]
+    fn secrets_are_found_by_name_and_by_look() {
+        let plain = Slot::Argument("");
+        for (slot, text, expected) in [
+            (Slot::Variable("DB_PASSWORD"), "two words", "<DB_PASSWORD>"),
+            (Slot::Variable("ACME"), "q7Zp2Lm9Xv4Rt8Kc1", "<ACME>"),
+            (Slot::Variable("H"), r#"{"Authorization": "Bearer abc", "V": "1"}"#, r#"{"Authorization": "Bearer <Authorization>", "V": "1"}"#),
+            (Slot::Variable("DB"), "Server=db;Pwd=tiger;Port=1", "Server=db;Pwd=<Pwd>;Port=1"),
+            (Slot::Variable("KEY"), "${API_KEY:-tiger}", "<API_KEY>"),
+            (Slot::Header("Authorization"), "Bearer abc", "Bearer <Authorization>"),
+            (Slot::Header("Cookie"), "a=1; b=2", "<Cookie>"),
+            (Slot::Argument("--api-key"), "abc", "<api-key>"),
+            (plain, "--password=a b#c", "--password=<password>"),
+            (plain, "API_TOKEN=abc", "API_TOKEN=<API_TOKEN>"),
+            (plain, "X-Api-Key: abc", "X-Api-Key: <X-Api-Key>"),
+            (plain, "TOKEN=abc serve --secret def", "TOKEN=<TOKEN> serve --secret <secret>"),
+            (plain, "postgres://me:p@ss@db:5432/app", "postgres://me:<password>@db:5432/app"),
+            (plain, "redis://:a/b@cache", "redis://:<password>@cache"),
+            (plain, "sk-proj-Abcdefghijk", "<token>"),
+            (Slot::Url, "https://h/mcp?team=a&api_key=abc", "https://h/mcp?team=a&api_key=<api_key>"),
+            (Slot::Url, "https://h/s/q7Zp2Lm9Xv4Rt8Kc1/mcp", "https://h/s/<token>/mcp"),
+            (Slot::Url, "https://h/0b1c2d3e-1111-2222-3333-444455556666", "https://h/<token>"),
+            (Slot::Url, "https://abc@h/mcp", "https://<token>@h/mcp"),
+        ] {
+            assert_eq!(masked(slot, text), expected);
+        }
+    }
+
+    #[test]
+    fn settings_are_left_alone() {
+        let plain = Slot::Argument("");
+        for (slot, text) in [
+            (Slot::Variable("LOG_LEVEL"), "debug"),
+            (Slot::Variable("USE_AUTH"), "true"),
+            (Slot::Variable("MAX_TOKENS"), "4096"),
+            (Slot::Variable("GOOGLE_APPLICATION_CREDENTIALS"), "/home/me/key.json"),
+            (Slot::Variable("AUTH_URL"), "https://auth.example.com:8443/token"),
+            (Slot::Header("Authorization"), "Bearer ${TOKEN}"),
+            (Slot::Argument("--no-auth"), "server.js"),
+            (Slot::Argument("-e"), "GITHUB_TOKEN"),
+            (plain, "@scope/auth-server@2025.11.25"),
+            (plain, "ghcr.io/acme/auth:latest"),
+            (plain, "image@sha256:9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822c"),
+            (plain, "/tmp/a1b2c3d4e5f6a7b8c9/server.js"),
+            (Slot::Url, "https://a1b2c3d4e5f6a7b8c9.example.com:8080/@team/mcp?v=2"),
+            (Slot::Url, "https://h/mcp?key=${KEY}"),
+        ] {
+            assert_eq!(masked(slot, text), text);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! A server's entry in our config, as `discover` builds and compares it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sentinel_core::config::{Endpoint, RemoteTransport, ServerConfig, variables};
+use serde::{Serialize, Serializer};
+
+use super::secrets;
+use super::wrappers::program_name;
+
+/// It has a command or a URL, and serializes as its entry.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Server {
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "transport_name")]
+    pub transport: Option<RemoteTransport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub env: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cwd: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub headers: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub oauth: Option<OAuth>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uses: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct OAuth {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client_secret: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub private_key: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scopes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub callback_port: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grant: Option<&'static str>,
+}
+
+fn transport_name<S: Serializer>(it: &Option<RemoteTransport>, to: S) -> Result<S::Ok, S::Error> {
+    it.map(RemoteTransport::as_str).serialize(to)
+}
+
+/// Where in an entry a text stands.
+#[derive(Clone, Copy)]
+pub(crate) enum Slot<'a> {
+    Command,
+    /// With the flag before it, or an empty string.
+    Argument(&'a str),
+    Variable(&'a str),
+    Folder,
+    Url,
+    Header(&'a str),
+    OAuth(&'a str),
+}
+
+impl Server {
+    /// The texts of a configured server. A saved file has none.
+    pub(crate) fn configured(config: &ServerConfig) -> Self {
+        match config.endpoint.clone() {
+            Endpoint::Stdio { command, args, env, cwd, .. } => {
+                Self { command: Some(command), args, env, cwd, ..Self::default() }
+            }
+            Endpoint::Remote { url, headers, oauth, .. } => {
+                let oauth = oauth.map(|it| OAuth {
+                    client_id: it.client_id,
+                    client_secret: it.client_secret,
+                    private_key: it.private_key,
+                    ..OAuth::default()
+                });
+                Self { url: Some(url), headers, oauth, ..Self::default() }
+            }
+            Endpoint::File(_) => Self::default(),
+        }
+    }
+
+    /// Replaces each text in which a variable or a secret can stand.
+    pub(crate) fn rewrite(&mut self, mut change: impl FnMut(Slot<'_>, &str) -> String) {
+        let mut apply = |slot: Slot<'_>, text: Option<&mut String>| {
+            if let Some(text) = text {
+                *text = change(slot, text);
+            }
+        };
+        apply(Slot::Command, self.command.as_mut());
+        let mut flag = String::new();
+        for argument in &mut self.args {
+            let is_flag = argument.starts_with('-');
+            let next = if is_flag && !argument.contains('=') { argument.clone() } else { String::new() };
+            apply(Slot::Argument(if is_flag { "" } else { &flag }), Some(argument));
+            flag = next;
+        }
+        self.env.iter_mut().for_each(|(name, value)| apply(Slot::Variable(name), Some(value)));
+        apply(Slot::Folder, self.cwd.as_mut());
+        apply(Slot::Url, self.url.as_mut());
+        self.headers.iter_mut().for_each(|(name, value)| apply(Slot::Header(name), Some(value)));
+        if let Some(oauth) = &mut self.oauth {
+            apply(Slot::OAuth("clientId"), oauth.client_id.as_mut());
+            apply(Slot::OAuth("clientSecret"), oauth.client_secret.as_mut());
+            apply(Slot::OAuth("privateKey"), oauth.private_key.as_mut());
+        }
+    }
+
+    pub(crate) fn visit(&self, mut visit: impl FnMut(Slot<'_>, &str)) {
+        self.clone().rewrite(|slot, text| {
+            visit(slot, text);
+            String::new()
+        });
+    }
+
+    /// The variables that it refers to without a default.
+    pub(crate) fn required_variables(&self) -> BTreeSet<String> {
+        let mut names = BTreeSet::new();
+        self.visit(|_, text| {
+            let required = variables(text).filter(|(_, default)| default.is_none());
+            names.extend(required.map(|(name, _)| name.to_owned()));
+        });
+        names
+    }
+
+    /// Whether two entries reach the same server, whatever credentials they use. Entries that
+    /// `share_a_name` may differ in settings that only one of them has.
+    pub(super) fn is_same(&self, other: &Self, share_a_name: bool) -> bool {
+        let (ours, theirs) = (self.identity(), other.identity());
+        let agree = |ours: &BTreeMap<String, String>, theirs: &BTreeMap<String, String>| {
+            let is_met = |(name, value): (&String, &String)| match theirs.get(name) {
+                Some(other) => other == value,
+                None => share_a_name || value.contains(secrets::BLANK),
+            };
+            ours.iter().all(is_met)
+        };
+        (&ours.command, &ours.args, &ours.cwd) == (&theirs.command, &theirs.args, &theirs.cwd)
+            && ours.url == theirs.url
+            && agree(&ours.env, &theirs.env)
+            && agree(&theirs.env, &ours.env)
+            && agree(&ours.headers, &theirs.headers)
+            && agree(&theirs.headers, &ours.headers)
+    }
+
+    fn identity(&self) -> Self {
+        let mut identity = self.clone();
+        identity.rewrite(secrets::blanked);
+        identity.url = identity.url.map(|url| url.trim_end_matches('/').to_owned());
+        // Desktop clients have no shell's PATH, so people give them a launcher's whole path.
+        if let Some(launcher @ ("npx" | "uvx" | "docker")) = self.program().as_deref() {
+            identity.command = Some(launcher.into());
+            identity.args.retain(|argument| argument != "-y" && argument != "--yes");
+        }
+        identity
+    }
+
+    pub(crate) fn program(&self) -> Option<String> {
+        self.command.as_deref().map(program_name)
+    }
+
+    /// The command line or the URL.
+    pub(super) fn target(&self) -> String {
+        let words = self.command.iter().chain(&self.args).chain(&self.url);
+        let quoted = words.map(|it| if it.contains(' ') { format!("\"{it}\"") } else { it.clone() });
+        quoted.collect::<Vec<_>>().join(" ")
+    }
+}

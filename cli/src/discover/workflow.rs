@@ -1,0 +1,80 @@
+//! The GitHub workflow that `init` writes for a config.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::path::Path;
+
+use sentinel_core::config::Config;
+use serde_json::Value;
+
+use super::Server;
+use crate::flags::DEFAULT_CONFIG;
+
+pub(crate) const PATH: &str = ".github/workflows/sentinel.yml";
+
+/// A runner has these already.
+const PRESET_VARIABLES: [&str; 4] = ["HOME", "PATH", "PWD", "USER"];
+
+const START: &str = "\
+name: MCP Sentinel
+
+on:
+  pull_request:
+  # A server can change while this repository does not.
+  schedule:
+    - cron: \"17 5 * * *\"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  contracts:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+";
+
+/// `folder` is the project's, from the top of the repository; `config_path` is relative to it.
+pub(crate) fn text(config: &Config, folder: &Path, config_path: &Path) -> String {
+    let repository = env!("CARGO_PKG_REPOSITORY").trim_start_matches("https://github.com/");
+    let quoted = |path: &Path| Value::from(path.to_string_lossy().replace('\\', "/"));
+
+    let mut text = START.to_owned();
+    let mut programs = config.servers.values().filter_map(|it| Server::configured(it).program());
+    if programs.any(|program| program == "uvx" || program == "uv") {
+        text.push_str("      - uses: astral-sh/setup-uv@v7\n");
+    }
+    let _ = writeln!(text, "      - uses: {repository}@v{}", env!("CARGO_PKG_VERSION"));
+    text.push_str("        with:\n          fail-on: MAJOR\n");
+    if !folder.as_os_str().is_empty() {
+        let _ = writeln!(text, "          working-directory: {}", quoted(folder));
+    }
+    if config_path != Path::new(DEFAULT_CONFIG) {
+        let _ = writeln!(text, "          config: {}", quoted(config_path));
+    }
+    let secrets = secrets(config);
+    if !secrets.is_empty() {
+        text.push_str("        env:\n");
+    }
+    for (variable, secret) in secrets {
+        let _ = writeln!(text, "          {variable}: ${{{{ secrets.{secret} }}}}");
+    }
+    text
+}
+
+/// Each variable that the config needs, with the repository secret that is to hold it.
+pub(crate) fn secrets(config: &Config) -> Vec<(String, String)> {
+    let servers = config.servers.values().map(Server::configured);
+    let variables: BTreeSet<_> = servers.flat_map(|server| server.required_variables()).collect();
+    let needed = variables.into_iter().filter(|name| !PRESET_VARIABLES.contains(&name.as_str()));
+    needed
+        .map(|name| {
+            // GitHub keeps the names of secrets that start so for itself.
+            let prefix = if name.starts_with("GITHUB_") { "MCP_" } else { "" };
+            (name.clone(), format!("{prefix}{name}"))
+        })
+        .collect()
+}
