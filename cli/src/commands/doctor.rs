@@ -1,9 +1,36 @@
+//! `sentinel doctor`
+
 use crate::context::Context;
-use crate::error::{Error, ErrorKind, Exit};
+use crate::doctor;
+use crate::error::{Error, Exit};
+use crate::flags::ProjectFlags;
 
+/// Check the config, the lockfile and each server, and say how to fix what is wrong
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "\
+It exits 1 when a check fails. A warning does not fail it.
 
-pub(crate) fn run(_: Args, _: &Context) -> Result<Exit, Error> {
-    Err(Error::new(ErrorKind::Usage, "this command is not built yet"))
+Examples:
+  sentinel doctor
+  sentinel doctor --offline
+  sentinel doctor -s github --json")]
+pub(crate) struct Args {
+    /// Start and contact no server
+    #[arg(long)]
+    offline: bool,
+    /// Print the checks as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    project: ProjectFlags,
+}
+
+pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
+    let checkup = doctor::examine(args.project.options(context), args.offline, context)?;
+    if args.json {
+        context.print(&format!("{:#}\n", checkup.to_json()))?;
+    } else {
+        context.print(&checkup.to_text(context.colours_stdout(), context.is_quiet()))?;
+    }
+    Ok(if checkup.has_passed() { Exit::Passed } else { Exit::Failed })
 }

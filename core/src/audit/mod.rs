@@ -29,7 +29,10 @@ pub(crate) fn introduced(
     for pair in changed {
         let (old_tool, new_tool) = (pair.old.map(|index| &old.tools[index]), &new.tools[pair.new]);
         let name = old_tool.unwrap_or(new_tool).name();
-        let after = new_tool.to_value();
+        let mut after = new_tool.to_value();
+        if let Some(fields) = after.as_object_mut().filter(|_| old_tool.is_some()) {
+            fields.retain(|field, _| old.tool_fields.records(field));
+        }
         // Nearly every tool is free of both, and then the old one need not be parsed.
         let before = LazyCell::new(|| old_tool.map(Tool::to_value));
         let before = || (*before).as_ref();

@@ -76,6 +76,8 @@ impl Sign {
     }
 }
 
+type ListOf = fn(&Contract) -> Option<&[Value]>;
+
 /// A text that has signs.
 struct Suspect<'a> {
     text: &'a str,
@@ -115,7 +117,7 @@ pub(super) fn beside_tools(rule: Rule, old: Option<&Contract>, new: &Contract) -
         }
     }
 
-    let lists: [(&str, fn(&Contract) -> Option<&[Value]>); 3] = [
+    let lists: [(&str, ListOf); 3] = [
         ("prompt", |contract| contract.prompts.as_deref()),
         ("resource template", |contract| contract.resource_templates.as_deref()),
         ("resource", |contract| contract.resources.as_deref()),

@@ -1,0 +1,103 @@
+//! The checks that start or contact a server.
+
+use std::collections::BTreeSet;
+
+use sentinel_core::compare::compare;
+use sentinel_core::config::Endpoint;
+use sentinel_core::contract::{Contract, Era};
+use sentinel_core::policy::Policy;
+use tokio_util::sync::CancellationToken;
+
+use super::checkup::Check;
+use crate::mcp::{self, Fetched};
+use crate::operations::fetch::Target;
+use crate::progress::Progress;
+use crate::project::Project;
+use crate::wording;
+
+pub(super) fn is_saved_file(target: &Target) -> bool {
+    matches!(target.server.endpoint, Endpoint::File(_))
+}
+
+pub(super) async fn examine(
+    project: &Project,
+    mut target: Target,
+    cancel: CancellationToken,
+    progress: &Progress,
+) -> Vec<Check> {
+    if is_saved_file(&target) {
+        return vec![match target.fetch(cancel, progress).await {
+            Ok(saved) => Check::ok("file", format!("the saved file lists {}", tools(&saved.contract))),
+            Err(problem) => Check::failed("file", problem, "correct \"file\", or save the tools again"),
+        }];
+    }
+    let spinner = progress.start(&target.name);
+    target.options.cancel = cancel;
+    let first = match mcp::fetch(&target.name, &target.server, &target.options).await {
+        Ok(fetched) => fetched,
+        Err(error) => return vec![Check::failed("answer", error.to_string(), remedy(project, &target))],
+    };
+    let mut checks = answer(&first);
+
+    spinner.say("asking a second time");
+    target.options.locked_era = first.contract.era();
+    checks.push(match mcp::fetch(&target.name, &target.server, &target.options).await {
+        Ok(second) => stability(&target.name, &first.contract, &second.contract),
+        Err(error) => {
+            let message = format!("it answered once, but not a second time: {error}");
+            Check::warning("stability", message, "make sure that it leaves no lock or port behind")
+        }
+    });
+    checks
+}
+
+fn remedy(project: &Project, target: &Target) -> String {
+    if matches!(target.server.endpoint, Endpoint::Stdio { .. }) {
+        return "run its command by hand, and check its \"args\" and \"env\"".into();
+    }
+    let login = format!("{} {}", project.command("login"), shell_words::quote(&target.name));
+    format!("check that the server is up at its \"url\"; for access, set \"headers\" or run `{login}`")
+}
+
+fn answer(Fetched { contract, warnings, diagnostics }: &Fetched) -> Vec<Check> {
+    let era = if contract.era() == Some(Era::Modern) { "modern" } else { "legacy" };
+    let revision = contract.protocol_version.as_deref().unwrap_or("unknown");
+    let (tools, elapsed) = (tools(contract), diagnostics.elapsed.as_millis());
+    let message = format!("listed {tools} in {elapsed} ms ({era} era, protocol {revision})");
+    let mut checks = vec![Check::ok("answer", message)];
+    if contract.tools.is_empty() {
+        let remedy = "if it should have some, check its settings and its token's scopes";
+        checks.push(Check::warning("answer", "it lists no tools", remedy));
+    }
+    let remarks: BTreeSet<_> = diagnostics.quirks.iter().chain(warnings).collect();
+    checks.extend(remarks.into_iter().map(|remark| {
+        let remedy = match remark.contains("stdout") {
+            true => "have the server log to stderr; other clients disconnect at such a line",
+            false => "tell the server's author; other clients may be stricter",
+        };
+        Check::warning("protocol", remark, remedy)
+    }));
+    checks
+}
+
+/// What differs between two starts would be drift at every check.
+fn stability(name: &str, first: &Contract, second: &Contract) -> Check {
+    let changes = compare(name, first, second, &Policy::default(), Vec::new()).changes;
+    if changes.is_empty() {
+        return Check::ok("stability", "a second start gave the same contract");
+    }
+    let places = changes.iter().map(|change| {
+        let parts = [change.tool.as_str(), &change.field, change.rule.id()];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    });
+    Check::warning(
+        "stability",
+        format!("its contract differs between two starts: {}", wording::list(places)),
+        "tell the server's author, and until then waive these under \"ignore\" in the config",
+    )
+}
+
+fn tools(contract: &Contract) -> String {
+    let count = contract.tools.len();
+    format!("{count} tool{}", if count == 1 { "" } else { "s" })
+}

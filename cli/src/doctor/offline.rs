@@ -1,0 +1,75 @@
+//! The checks of a server that need no contact with it.
+
+use std::collections::BTreeSet;
+
+use super::checkup::Check;
+use super::{live, pinning};
+use crate::discover::{Server, secrets};
+use crate::mcp;
+use crate::operations::fetch::Target;
+use crate::project::Project;
+
+/// The checks, and whether the server can be asked at all.
+pub(super) fn examine(project: &Project, target: &Target) -> (Vec<Check>, bool) {
+    let server = Server::configured(&target.server);
+    let mut checks = unset_variables(&server);
+    let mut can_start = checks.is_empty();
+    if can_start && !live::is_saved_file(target) {
+        let check = endpoint(&server, target);
+        can_start = check.remedy.is_none();
+        checks.push(check);
+    }
+    checks.extend(literal_secrets(&server));
+    checks.extend(pinning::check(&server));
+    checks.extend(target.server.calls.as_deref().and_then(|path| missing_calls(project, path)));
+    (checks, can_start)
+}
+
+fn unset_variables(server: &Server) -> Vec<Check> {
+    let unset = server.required_variables().into_iter().filter(|it| std::env::var_os(it).is_none());
+    let fail = |name: String| {
+        let remedy = format!("export {name} in your shell, and give it to CI as a secret");
+        Check::failed("variables", format!("the variable {name} is not set"), remedy)
+    };
+    unset.map(fail).collect()
+}
+
+fn endpoint(server: &Server, target: &Target) -> Check {
+    match mcp::resolve_command(&target.server, &target.options) {
+        Ok(Some(path)) => Check::ok("command", format!("the command is {}", path.display())),
+        Ok(None) => Check::ok("url", "the URL is well formed"),
+        Err(error) if server.url.is_some() => {
+            Check::failed("url", error.to_string(), "correct its \"url\" or \"headers\"")
+        }
+        Err(error) => {
+            let remedy = match server.program().as_deref() {
+                Some("npx" | "npm" | "node") => "install Node.js, or correct \"command\" and \"cwd\"",
+                Some("uvx" | "uv") => "install uv, or correct \"command\" and \"cwd\"",
+                _ => "install the program, or correct \"command\" and \"cwd\"",
+            };
+            Check::failed("command", error.to_string(), remedy)
+        }
+    }
+}
+
+fn literal_secrets(server: &Server) -> Vec<Check> {
+    let mut places = BTreeSet::new();
+    server.visit(|slot, text| {
+        if !secrets::find(slot, text).is_empty() {
+            places.insert(slot.describe());
+        }
+    });
+    let remedy = "write ${VAR} in its place and set that variable; if it was committed, revoke it";
+    let warn = |place| Check::warning("secrets", format!("{place} seems to hold a secret"), remedy);
+    places.into_iter().map(warn).collect()
+}
+
+fn missing_calls(project: &Project, path: &str) -> Option<Check> {
+    let remedy = "correct \"calls\", whose path starts at the config's folder, or remove it";
+    let problem = match sentinel_core::config::expand(path, |name| std::env::var(name).ok()) {
+        Ok(expanded) if project.config_dir().join(&expanded).exists() => return None,
+        Ok(_) => format!("there is no file of recorded calls at {path}"),
+        Err(unset) => unset.to_string(),
+    };
+    Some(Check::failed("calls", problem, remedy))
+}

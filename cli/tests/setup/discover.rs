@@ -1,0 +1,97 @@
+use serde_json::{Value, json};
+
+use crate::{CONFIG, Home};
+
+fn servers(servers: Value) -> String {
+    json!({ "mcpServers": servers }).to_string()
+}
+
+#[test]
+fn one_server_in_two_clients_is_merged_and_two_of_one_name_are_kept() {
+    let home = Home::new();
+    home.write(".cursor/mcp.json", servers(json!({
+        "files": {"command": "npx", "args": ["-y", "files"], "includeTools": ["read"]},
+        "db": {"command": "db", "env": {"HOST": "staging"}},
+    })));
+    home.write(".gemini/settings.json", servers(json!({
+        "fs": {"command": "/opt/node/bin/npx", "args": ["files"], "includeTools": ["write", "read"]},
+        "db": {"command": "db", "env": {"HOST": "live"}},
+    })));
+    let imported = home.import();
+    assert_eq!(Vec::from_iter(imported.as_object().unwrap().keys()), ["db", "db-gemini-cli", "files"]);
+    assert_eq!(imported["files"]["uses"], json!(["read", "write"]));
+    home.run("discover").assert_says(&["from Cursor", "from Gemini CLI", ", as fs"]);
+}
+
+#[test]
+fn an_allow_list_is_dropped_when_another_client_may_use_any_tool() {
+    let home = Home::new();
+    home.write(".gemini/settings.json", servers(json!({"a": {"command": "a", "includeTools": ["x"]}})));
+    home.write(".cursor/mcp.json", servers(json!({"a": {"command": "a"}})));
+    assert_eq!(home.import(), json!({"a": {"command": "a"}}));
+}
+
+#[test]
+fn secrets_become_variables_and_are_never_shown() {
+    let home = Home::new();
+    home.write(".cursor/mcp.json", servers(json!({
+        "a": {"command": "a", "args": ["--token", "tiger1", "postgres://me:tiger2@db/x"],
+              "env": {"API_KEY": "tiger3", "DB": "mysql://me:tiger4@db/x", "LOG": "debug"}},
+        "b": {"command": "b", "env": {"API_KEY": "tiger5"}},
+        "c": {"url": "https://c.test/mcp?key=tiger6&team=x", "headers": {"X-Api-Key": "tiger7"}},
+        "off": {"command": "off", "args": ["--token=tiger8"], "disabled": true},
+    })));
+    home.write("~/.codex/config.toml", "[mcp_servers.x]\ntoken = \"tiger9");
+    home.write("~/.config/goose/config.yaml", "extensions:\n  a: [tiger10\n b: {");
+    home.write("~/.cursor/mcp.json", r#"{"mcpServers": {"x": {"token": tiger11 !}}}"#);
+    for command in ["discover", "discover --json", "discover --write"] {
+        let run = home.run(command);
+        assert!(!run.output.contains("tiger"), "{}", run.output);
+        run.assert_says(&["B_API_KEY", "not valid TOML at line 2", "not valid YAML", "not valid JSON"]);
+    }
+    let expected = json!({
+        "a": {"command": "a", "args": ["--token", "${A_TOKEN}", "postgres://me:${A_PASSWORD}@db/x"],
+              "env": {"API_KEY": "${API_KEY}", "DB": "${DB}", "LOG": "debug"}},
+        "b": {"command": "b", "env": {"API_KEY": "${B_API_KEY}"}},
+        "c": {"url": "https://c.test/mcp?key=${C_KEY}&team=x", "headers": {"X-Api-Key": "${C_API_KEY}"}},
+    });
+    assert_eq!(home.import(), expected);
+}
+
+#[test]
+fn writing_keeps_the_config_as_it_stands_and_a_second_run_changes_nothing() {
+    let home = Home::new();
+    let top = "\u{FEFF}// Ours.\r\n{\r\n\t\"servers\": {\r\n\t\t\"zeta\": { \"command\": \"pinned\" }, // Why.\r\n\t\t\"renamed\": { \"command\": \"same\" }";
+    let bottom = "\r\n\t},\r\n\t\"failOn\": \"minor\" /* Strict. */\r\n}\r\n";
+    home.write(CONFIG, format!("{top}{bottom}"));
+    home.write(".mcp.json", servers(json!({
+        "zeta": {"command": "other"}, "same": {"command": "same"},
+        "alpha": {"command": "C:\\tools\\new.exe", "env": {"TOKEN": "tiger"}},
+    })));
+    let imported = home.import();
+    assert_eq!(Vec::from_iter(imported.as_object().unwrap().keys()), ["alpha", "renamed", "zeta"]);
+    assert_eq!(imported["alpha"]["command"], "C:\\tools\\new.exe");
+    let written = home.read(CONFIG);
+    assert!(written.starts_with(top) && written.ends_with(bottom), "{written}");
+    home.run("discover --write").assert_says(&["nothing to add"]);
+    assert_eq!(home.read(CONFIG), written);
+}
+
+#[test]
+fn a_broken_config_is_not_written_to() {
+    let home = Home::new();
+    home.write(CONFIG, r#"{"servers": ["#).write(".mcp.json", servers(json!({"a": {"command": "a"}})));
+    assert_eq!(home.run("discover --write").code, 2);
+    assert_eq!(home.read(CONFIG), r#"{"servers": ["#);
+}
+
+#[test]
+fn listing_writes_nothing_and_keeps_names_inert() {
+    let home = Home::new();
+    let text = servers(json!({"a\u{1b}[2J": {"command": "a\nb"}, "odd": 3, "empty": {}}));
+    let utf16: Vec<u8> = format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let run = home.write(".mcp.json", utf16).run("discover");
+    run.assert_says(&["Found 1 server", "a\\nb", "not an object", "neither a command nor a URL"]);
+    assert!(!run.output.contains('\u{1b}'));
+    assert!(!home.path(CONFIG).exists());
+}
