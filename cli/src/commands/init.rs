@@ -57,7 +57,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
     let wants_workflow = args.workflow || asks && !is_taken(&workflow_path) && wants_workflow()?;
 
     config_file::add(&path, &chosen)?;
-    context.status("Wrote", &format!("{} with {}", shown.display(), listing::servers(chosen.len())));
+    context
+        .status("Wrote", &format!("{} with {}", shown.display(), listing::servers(chosen.len())));
     if wants_workflow {
         write_workflow(&workflow_path, &path, &args, &machine, context)?;
     }
@@ -102,9 +103,14 @@ fn write_workflow(
 
 fn next_steps(servers: &[&Found], config: &Path, has_workflow: bool) -> String {
     let example = r#""time": { "command": "uvx", "args": ["mcp-server-time"] }"#;
-    let add = format!("Add a server under \"servers\" in {}, such as\n     {example}", config.display());
+    let add =
+        format!("Add a server under \"servers\" in {}, such as\n     {example}", config.display());
     let commit = format!("Commit the config, its schema and {DEFAULT_LOCKFILE}");
-    let gate = if has_workflow { "as the workflow will" } else { "`sentinel init --workflow` runs it on GitHub" };
+    let gate = if has_workflow {
+        "as the workflow will"
+    } else {
+        "`sentinel init --workflow` runs it on GitHub"
+    };
     let check = format!("sentinel check      fails when a contract breaks; {gate}");
     let steps = [
         add.as_str(),

@@ -87,7 +87,11 @@ pub(super) const CLIENTS: &[Client] = &[
         ],
         ..USUAL
     },
-    Client { name: "Cursor", files: &["{project}/.cursor/mcp.json", "~/.cursor/mcp.json"], ..USUAL },
+    Client {
+        name: "Cursor",
+        files: &["{project}/.cursor/mcp.json", "~/.cursor/mcp.json"],
+        ..USUAL
+    },
     Client {
         name: "VS Code",
         files: &[

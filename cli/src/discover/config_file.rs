@@ -43,7 +43,8 @@ pub(crate) fn add(path: &Path, servers: &[&Found]) -> Result<(), Error> {
 
 fn template() -> String {
     let schema = format!(r#""$schema": "./{SCHEMA_FILE}""#);
-    let keys = [&schema, r#""compatibility": "BACKWARD""#, r#""failOn": "MAJOR""#, r#""servers": {}"#];
+    let keys =
+        [&schema, r#""compatibility": "BACKWARD""#, r#""failOn": "MAJOR""#, r#""servers": {}"#];
     format!("{{\n  {}\n}}\n", keys.join(",\n  "))
 }
 
@@ -68,10 +69,14 @@ fn input(value: ast::Value<'_>) -> CstInputValue {
         ast::Value::NumberLit(number) => CstInputValue::Number(number.value.to_owned()),
         ast::Value::BooleanLit(flag) => CstInputValue::Bool(flag.value),
         ast::Value::NullKeyword(_) => CstInputValue::Null,
-        ast::Value::Array(list) => CstInputValue::Array(list.elements.into_iter().map(input).collect()),
+        ast::Value::Array(list) => {
+            CstInputValue::Array(list.elements.into_iter().map(input).collect())
+        }
         ast::Value::Object(object) => {
             let members = object.properties.into_iter();
-            CstInputValue::Object(members.map(|it| (it.name.into_string(), input(it.value))).collect())
+            CstInputValue::Object(
+                members.map(|it| (it.name.into_string(), input(it.value))).collect(),
+            )
         }
     }
 }

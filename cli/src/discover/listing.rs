@@ -56,7 +56,10 @@ impl Discovery {
         for skipped in &self.skipped {
             let Source { client, file, name } = &skipped.source;
             let (name, file, reason) = (line(name), line(file), line(&skipped.reason));
-            let _ = writeln!(text, "   - {bold}{name}{bold:#}  {reason} {dim}({client}, {file}){dim:#}");
+            let _ = writeln!(
+                text,
+                "   - {bold}{name}{bold:#}  {reason} {dim}({client}, {file}){dim:#}"
+            );
         }
         text
     }
@@ -70,7 +73,8 @@ fn details(found: &Found) -> Vec<String> {
     let variables = Vec::from_iter(found.server.required_variables());
     let needs = (!variables.is_empty()).then(|| format!("needs {}", variables.join(", ")));
     let uses = found.server.uses.iter().map(|tools| format!("uses {}", tools.join(", ")));
-    let configured = found.configured_as.iter().map(|name| format!("already in the config, as {name}"));
+    let configured =
+        found.configured_as.iter().map(|name| format!("already in the config, as {name}"));
     sources.chain(uses).chain(needs).chain(found.notes.iter().cloned()).chain(configured).collect()
 }
 
@@ -102,7 +106,10 @@ pub(crate) fn tell_variables(added: &[&Found], context: &Context) {
 }
 
 /// Asks which of the numbered servers to add, until the answer makes sense.
-pub(crate) fn choose<'a>(offered: &[&'a Found], context: &Context) -> Result<Vec<&'a Found>, Error> {
+pub(crate) fn choose<'a>(
+    offered: &[&'a Found],
+    context: &Context,
+) -> Result<Vec<&'a Found>, Error> {
     if offered.is_empty() {
         return Ok(Vec::new());
     }

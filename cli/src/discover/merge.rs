@@ -26,8 +26,9 @@ pub(super) fn merge(entries: Vec<Found>, config: &Config) -> Vec<Found> {
     for found in &mut servers {
         // An entry of the same name is taken for this server, which the user has since edited.
         let has_name = |name: &&&String| **name == &found.name;
-        let known = (configured.keys().find(has_name))
-            .or_else(|| configured.keys().find(|name| configured[*name].is_same(&found.server, false)));
+        let known = (configured.keys().find(has_name)).or_else(|| {
+            configured.keys().find(|name| configured[*name].is_same(&found.server, false))
+        });
         found.configured_as = known.map(|name| (*name).clone());
         if found.configured_as.is_some() {
             replace_secrets(found, &mut VariableNames::default());
@@ -65,7 +66,8 @@ fn name_apart(servers: &mut [Found]) {
     let mut seen = BTreeSet::new();
     for found in servers.iter_mut().filter(|found| !seen.insert(found.name.clone())) {
         let client = found.sources[0].client.to_lowercase().replace(' ', "-");
-        let name = numbered(format!("{}-{client}", found.name), '-').find(|it| taken.insert(it.clone()));
+        let name =
+            numbered(format!("{}-{client}", found.name), '-').find(|it| taken.insert(it.clone()));
         found.name = name.unwrap_or_default();
     }
 }
@@ -85,7 +87,8 @@ struct VariableNames(BTreeMap<String, Option<String>>);
 impl VariableNames {
     fn choose(&mut self, preferred: &str, server: &str, role: &str, value: &str) -> String {
         let preferred = (variable_name(preferred) == preferred).then(|| preferred.to_owned());
-        let mut names = preferred.into_iter().chain(numbered(variable_name(&format!("{server} {role}")), '_'));
+        let mut names =
+            preferred.into_iter().chain(numbered(variable_name(&format!("{server} {role}")), '_'));
         let is_usable = |name: &String| {
             self.0.entry(name.clone()).or_insert(Some(value.into())).as_deref() == Some(value)
         };

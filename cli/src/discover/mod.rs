@@ -148,7 +148,8 @@ impl Search<'_> {
             self.discovery.warnings.push(format!("skipped {file} ({}): {problem}", client.name));
             Vec::new()
         });
-        let source = |name: &str| Source { client: client.name, file: file.clone(), name: name.into() };
+        let source =
+            |name: &str| Source { client: client.name, file: file.clone(), name: name.into() };
         entries.into_iter().map(|entry| (source(&entry.name), entry)).collect()
     }
 }

@@ -45,7 +45,9 @@ pub(crate) fn find(slot: Slot<'_>, text: &str) -> Vec<Secret> {
     let name = match slot {
         Slot::Folder | Slot::OAuth("clientId") => return Vec::new(),
         Slot::Command | Slot::Url => "",
-        Slot::Argument(name) | Slot::Variable(name) | Slot::Header(name) | Slot::OAuth(name) => name,
+        Slot::Argument(name) | Slot::Variable(name) | Slot::Header(name) | Slot::OAuth(name) => {
+            name
+        }
     };
     let mut scan = Scan { text, found: Vec::new() };
     if !scan.named_value(name, 0..text.len()) {
@@ -60,7 +62,11 @@ pub(crate) fn find(slot: Slot<'_>, text: &str) -> Vec<Secret> {
 }
 
 /// `text` with each of `secrets` replaced.
-pub(super) fn replace(text: &str, secrets: &[Secret], mut with: impl FnMut(&Secret) -> String) -> String {
+pub(super) fn replace(
+    text: &str,
+    secrets: &[Secret],
+    mut with: impl FnMut(&Secret) -> String,
+) -> String {
     let (mut replaced, mut copied) = (String::new(), 0);
     for secret in secrets {
         replaced.push_str(&text[copied..secret.range.start]);
@@ -138,11 +144,16 @@ impl<'a> Scan<'a> {
             let has_port = |(_, it): (&str, &str)| it.bytes().all(|byte| byte.is_ascii_digit());
             // A password that was never escaped may hold a slash itself.
             let is_host = url[..host_end].rsplit_once(':').is_none_or(has_port);
-            let authority = if is_host || url[..host_end].contains('@') { &url[..host_end] } else { url };
+            let authority =
+                if is_host || url[..host_end].contains('@') { &url[..host_end] } else { url };
             let Some((user, _)) = authority.rsplit_once('@') else { continue };
             match user.split_once(':') {
-                Some((_, password)) if !password.is_empty() => self.add("password", self.range(password)),
-                _ if self.text[..index].ends_with("http") || self.text[..index].ends_with("https") => {
+                Some((_, password)) if !password.is_empty() => {
+                    self.add("password", self.range(password))
+                }
+                _ if self.text[..index].ends_with("http")
+                    || self.text[..index].ends_with("https") =>
+                {
                     self.add("token", self.range(user.trim_end_matches(':')));
                 }
                 _ => {}
@@ -155,7 +166,8 @@ impl<'a> Scan<'a> {
         let text = self.text;
         for name in text.split(|c| !is_name_char(c)).filter(|name| !name.is_empty()) {
             let after = &text[self.range(name).end..];
-            let assigned = after.trim_start_matches(['"', '\'']).trim_start().strip_prefix(['=', ':']);
+            let assigned =
+                after.trim_start_matches(['"', '\'']).trim_start().strip_prefix(['=', ':']);
             let is_followed = name.starts_with('-') || name.eq_ignore_ascii_case("bearer");
             let Some(rest) = assigned.or_else(|| after.strip_prefix(' ').filter(|_| is_followed))
             else {
@@ -175,7 +187,8 @@ impl<'a> Scan<'a> {
         let is_delimiter = |c: char| c.is_whitespace() || "\"'&;,?#{}[]".contains(c);
         for word in text.split(is_delimiter) {
             let is_link = word.contains("://") && !word.starts_with("file:");
-            let is_path = !is_link && (word.starts_with(['/', '.', '~', '@']) || word.contains('\\'));
+            let is_path =
+                !is_link && (word.starts_with(['/', '.', '~', '@']) || word.contains('\\'));
             // Commits and digests pin a version, and look as random as a token.
             let is_pin = word.contains("sha256") || word.contains("git+") || word.contains(".git");
             let is_identifier = name.to_ascii_lowercase().ends_with("id");
@@ -210,7 +223,8 @@ fn value_at(text: &str) -> &str {
     if let Some(quote @ ('"' | '\'')) = text.chars().next() {
         return text[1..].split(quote).next().unwrap_or_default();
     }
-    let start = text.split_once(' ').filter(|(it, _)| is_scheme(it)).map_or(0, |(it, _)| it.len() + 1);
+    let start =
+        text.split_once(' ').filter(|(it, _)| is_scheme(it)).map_or(0, |(it, _)| it.len() + 1);
     let length = text[start..].find([' ', '&', ';', '"', '\'']).unwrap_or(text.len() - start);
     &text[..start + length]
 }
@@ -229,7 +243,8 @@ fn is_scheme_and_token(value: &str) -> bool {
 
 fn names_secret(name: &str) -> bool {
     let name = name.to_ascii_lowercase().replace('-', "_");
-    let is_switch = ["__no_", "__use_", "__skip_", "__disable_"].iter().any(|it| name.starts_with(it));
+    let is_switch =
+        ["__no_", "__use_", "__skip_", "__disable_"].iter().any(|it| name.starts_with(it));
     let is_about_one = ["_file", "_path", "_dir", "_name", "_header", "_url", "_user", "_username"]
         .iter()
         .any(|ending| name.ends_with(ending) && name != "auth_header");
@@ -280,7 +295,11 @@ mod tests {
         for (slot, text, expected) in [
             (Slot::Variable("DB_PASSWORD"), "two words", "<DB_PASSWORD>"),
             (Slot::Variable("ACME"), "q7Zp2Lm9Xv4Rt8Kc1", "<ACME>"),
-            (Slot::Variable("H"), r#"{"Authorization": "Bearer abc", "V": "1"}"#, r#"{"Authorization": "Bearer <Authorization>", "V": "1"}"#),
+            (
+                Slot::Variable("H"),
+                r#"{"Authorization": "Bearer abc", "V": "1"}"#,
+                r#"{"Authorization": "Bearer <Authorization>", "V": "1"}"#,
+            ),
             (Slot::Variable("DB"), "Server=db;Pwd=tiger;Port=1", "Server=db;Pwd=<Pwd>;Port=1"),
             (Slot::Variable("KEY"), "${API_KEY:-tiger}", "<API_KEY>"),
             (Slot::Header("Authorization"), "Bearer abc", "Bearer <Authorization>"),
@@ -293,7 +312,11 @@ mod tests {
             (plain, "postgres://me:p@ss@db:5432/app", "postgres://me:<password>@db:5432/app"),
             (plain, "redis://:a/b@cache", "redis://:<password>@cache"),
             (plain, "sk-proj-Abcdefghijk", "<token>"),
-            (Slot::Url, "https://h/mcp?team=a&api_key=abc", "https://h/mcp?team=a&api_key=<api_key>"),
+            (
+                Slot::Url,
+                "https://h/mcp?team=a&api_key=abc",
+                "https://h/mcp?team=a&api_key=<api_key>",
+            ),
             (Slot::Url, "https://h/s/q7Zp2Lm9Xv4Rt8Kc1/mcp", "https://h/s/<token>/mcp"),
             (Slot::Url, "https://h/0b1c2d3e-1111-2222-3333-444455556666", "https://h/<token>"),
             (Slot::Url, "https://abc@h/mcp", "https://<token>@h/mcp"),

@@ -98,7 +98,8 @@ impl Server {
         let mut flag = String::new();
         for argument in &mut self.args {
             let is_flag = argument.starts_with('-');
-            let next = if is_flag && !argument.contains('=') { argument.clone() } else { String::new() };
+            let next =
+                if is_flag && !argument.contains('=') { argument.clone() } else { String::new() };
             apply(Slot::Argument(if is_flag { "" } else { &flag }), Some(argument));
             flag = next;
         }
@@ -168,7 +169,8 @@ impl Server {
     /// The command line or the URL.
     pub(super) fn target(&self) -> String {
         let words = self.command.iter().chain(&self.args).chain(&self.url);
-        let quoted = words.map(|it| if it.contains(' ') { format!("\"{it}\"") } else { it.clone() });
+        let quoted =
+            words.map(|it| if it.contains(' ') { format!("\"{it}\"") } else { it.clone() });
         quoted.collect::<Vec<_>>().join(" ")
     }
 }

@@ -63,9 +63,10 @@ pub(crate) struct Checkup {
 
 impl Checkup {
     fn checks(&self) -> impl Iterator<Item = (Option<&String>, &Check)> {
-        let of_servers = self.servers.iter().flat_map(|(name, checks)| {
-            checks.iter().map(move |check| (Some(name), check))
-        });
+        let of_servers = self
+            .servers
+            .iter()
+            .flat_map(|(name, checks)| checks.iter().map(move |check| (Some(name), check)));
         self.general.iter().map(|check| (None, check)).chain(of_servers)
     }
 

@@ -27,15 +27,21 @@ pub(super) async fn examine(
 ) -> Vec<Check> {
     if is_saved_file(&target) {
         return vec![match target.fetch(cancel, progress).await {
-            Ok(saved) => Check::ok("file", format!("the saved file lists {}", tools(&saved.contract))),
-            Err(problem) => Check::failed("file", problem, "correct \"file\", or save the tools again"),
+            Ok(saved) => {
+                Check::ok("file", format!("the saved file lists {}", tools(&saved.contract)))
+            }
+            Err(problem) => {
+                Check::failed("file", problem, "correct \"file\", or save the tools again")
+            }
         }];
     }
     let spinner = progress.start(&target.name);
     target.options.cancel = cancel;
     let first = match mcp::fetch(&target.name, &target.server, &target.options).await {
         Ok(fetched) => fetched,
-        Err(error) => return vec![Check::failed("answer", error.to_string(), remedy(project, &target))],
+        Err(error) => {
+            return vec![Check::failed("answer", error.to_string(), remedy(project, &target))];
+        }
     };
     let mut checks = answer(&first);
 
@@ -56,7 +62,9 @@ fn remedy(project: &Project, target: &Target) -> String {
         return "run its command by hand, and check its \"args\" and \"env\"".into();
     }
     let login = format!("{} {}", project.command("login"), shell_words::quote(&target.name));
-    format!("check that the server is up at its \"url\"; for access, set \"headers\" or run `{login}`")
+    format!(
+        "check that the server is up at its \"url\"; for access, set \"headers\" or run `{login}`"
+    )
 }
 
 fn answer(Fetched { contract, warnings, diagnostics }: &Fetched) -> Vec<Check> {

@@ -18,7 +18,11 @@ use crate::project::{self, Project};
 use crate::{runtime, wording};
 use checkup::{Check, Checkup, Status};
 
-pub(crate) fn examine(options: Options, offline: bool, context: &Context) -> Result<Checkup, Error> {
+pub(crate) fn examine(
+    options: Options,
+    offline: bool,
+    context: &Context,
+) -> Result<Checkup, Error> {
     let mut checkup = Checkup::default();
     let project = match Project::open(options) {
         Ok(project) => project,
@@ -90,7 +94,8 @@ fn lockfile(project: &Project, wanted: &[&str], checks: &mut Vec<Check>) -> Opti
             return None;
         }
         Err(error) => {
-            let remedy = format!("restore it from version control, or delete it and run `{snapshot}`");
+            let remedy =
+                format!("restore it from version control, or delete it and run `{snapshot}`");
             checks.push(Check::of_error("lockfile", &error, &remedy));
             return None;
         }
@@ -98,15 +103,22 @@ fn lockfile(project: &Project, wanted: &[&str], checks: &mut Vec<Check>) -> Opti
 
     let missing: Vec<_> = wanted.iter().filter(|it| !locked.servers.contains_key(**it)).collect();
     if !missing.is_empty() {
-        warn(format!("{name} lacks {}, so `check` cannot pass", wording::list(&missing)), "add them");
+        warn(
+            format!("{name} lacks {}, so `check` cannot pass", wording::list(&missing)),
+            "add them",
+        );
     }
     let stale: Vec<_> =
         locked.servers.keys().filter(|it| !project.config.servers.contains_key(*it)).collect();
     if !stale.is_empty() {
-        warn(format!("{name} has {}, which the config does not", wording::list(&stale)), "drop them");
+        warn(
+            format!("{name} has {}, which the config does not", wording::list(&stale)),
+            "drop them",
+        );
     }
     if missing.is_empty() && stale.is_empty() {
-        checks.push(Check::ok("lockfile", format!("{name} locks {}", servers(locked.servers.len()))));
+        checks
+            .push(Check::ok("lockfile", format!("{name} locks {}", servers(locked.servers.len()))));
     }
     Some(locked)
 }

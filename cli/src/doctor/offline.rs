@@ -43,7 +43,9 @@ fn endpoint(server: &Server, target: &Target) -> Check {
         }
         Err(error) => {
             let remedy = match server.program().as_deref() {
-                Some("npx" | "npm" | "node") => "install Node.js, or correct \"command\" and \"cwd\"",
+                Some("npx" | "npm" | "node") => {
+                    "install Node.js, or correct \"command\" and \"cwd\""
+                }
                 Some("uvx" | "uv") => "install uv, or correct \"command\" and \"cwd\"",
                 _ => "install the program, or correct \"command\" and \"cwd\"",
             };

@@ -41,7 +41,8 @@ fn package<'a>(arguments: &[&'a str], registry: Registry) -> Option<&'a str> {
     let mut arguments = arguments.iter().copied();
     loop {
         let argument = arguments.next()?;
-        let (flag, value) = argument.split_once('=').map_or((argument, None), |(a, b)| (a, Some(b)));
+        let (flag, value) =
+            argument.split_once('=').map_or((argument, None), |(a, b)| (a, Some(b)));
         // To uv, `-p` is the Python version.
         let is_python = flag == "-p" && registry == Registry::Python;
         let takes_value = is_python || VALUE_FLAGS.split_whitespace().any(|it| it == flag);

@@ -60,7 +60,10 @@ fn claude_code_prefers_local_entries_and_skips_other_projects() {
         "/elsewhere": {"mcpServers": {"other": {"command": "other"}}},
     }});
     home.write("~/.claude.json", settings.to_string());
-    home.write(".mcp.json", r#"{"mcpServers": {"notes": {"command": "ours"}, "off": {"command": "off"}}}"#);
+    home.write(
+        ".mcp.json",
+        r#"{"mcpServers": {"notes": {"command": "ours"}, "off": {"command": "off"}}}"#,
+    );
     assert_eq!(home.import(), json!({"notes": {"command": "mine"}}));
     home.run("discover").assert_says(&["overridden by", "disabled in", "the project /elsewhere"]);
 }
@@ -86,7 +89,10 @@ fn vs_code() {
     let expected = json!({"wiki": {
         "transport": "http", "url": "https://wiki.test/mcp", "headers": {"Authorization": "Bearer ${WIKI_TOKEN}"}}});
     let files = [
-        vec![".vscode/mcp.json".into(), "~/.config/Code - Insiders/User/profiles/a1/mcp.json".into()],
+        vec![
+            ".vscode/mcp.json".into(),
+            "~/.config/Code - Insiders/User/profiles/a1/mcp.json".into(),
+        ],
         in_apps("Code/User/mcp.json"),
     ];
     let text = format!(r#"{{"inputs": [{{"id": "wiki-token"}}], "servers": {servers}}}"#);
@@ -98,7 +104,8 @@ fn vs_code() {
 #[test]
 fn windsurf() {
     let text = r#"{"mcpServers": {"wiki": {"serverUrl": "https://wiki.test/mcp", "headers": {"X-Key": "${file:~/wiki.key}"}}}}"#;
-    let expected = json!({"wiki": {"url": "https://wiki.test/mcp", "headers": {"X-Key": "${WIKI_KEY}"}}});
+    let expected =
+        json!({"wiki": {"url": "https://wiki.test/mcp", "headers": {"X-Key": "${WIKI_KEY}"}}});
     let files = ["~/.codeium/windsurf/mcp_config.json", "~/.codeium/mcp_config.json"];
     assert_read("Windsurf", &files, text, expected);
 }
@@ -117,7 +124,11 @@ fn zed() {
         "new": {"command": "new"},
         "wiki": {"transport": "http", "url": "https://wiki.test/mcp"},
     });
-    let files = [".zed/settings.json", "~/.config/zed/settings.json", "~/AppData/Roaming/Zed/settings.json"];
+    let files = [
+        ".zed/settings.json",
+        "~/.config/zed/settings.json",
+        "~/AppData/Roaming/Zed/settings.json",
+    ];
     assert_read("Zed", &files, text, expected);
 }
 
@@ -133,8 +144,10 @@ fn cline() {
         "wiki": {"transport": "sse", "url": "https://wiki.test/sse"},
         "chat": {"transport": "http", "url": "https://chat.test/mcp"},
     });
-    let mut files = in_apps("Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json");
-    let own = ["~/.cline/data/settings/cline_mcp_settings.json", "~/.cline/mcp.json", ".cline/mcp.json"];
+    let mut files =
+        in_apps("Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json");
+    let own =
+        ["~/.cline/data/settings/cline_mcp_settings.json", "~/.cline/mcp.json", ".cline/mcp.json"];
     files.extend(own.map(String::from));
     assert_read("Cline", &files, text, expected);
 }
@@ -143,7 +156,8 @@ fn cline() {
 fn roo_code() {
     let text = r#"{"mcpServers": {"notes": {"command": "notes", "cwd": "${workspaceFolder}/tools", "timeout": 1800}}}"#;
     let expected = json!({"notes": {"command": "notes", "cwd": "./tools", "timeout": 1800}});
-    let mut files = in_apps("Code/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json");
+    let mut files =
+        in_apps("Code/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json");
     files.push(".roo/mcp.json".into());
     assert_read("Roo Code", &files, text, expected);
 }
@@ -160,7 +174,12 @@ fn gemini_cli() {
         "wiki": {"transport": "http", "url": "https://wiki.test/mcp"},
         "chat": {"url": "https://chat.test/sse"},
     });
-    assert_read("Gemini CLI", &[".gemini/settings.json", "~/.gemini/settings.json"], text, expected);
+    assert_read(
+        "Gemini CLI",
+        &[".gemini/settings.json", "~/.gemini/settings.json"],
+        text,
+        expected,
+    );
 }
 
 #[test]
@@ -208,9 +227,19 @@ fn continue_dev() {
         "notes": {"command": "notes", "args": ["--port", "80"], "env": {"KEY": "${NOTES_KEY}"}},
         "wiki": {"transport": "sse", "url": "https://wiki.test/sse", "headers": {"Authorization": "Bearer ${WIKI_TOKEN}"}},
     });
-    assert_read("Continue", &["~/.continue/config.yaml", ".continue/mcpServers/ours.yaml"], text, expected);
+    assert_read(
+        "Continue",
+        &["~/.continue/config.yaml", ".continue/mcpServers/ours.yaml"],
+        text,
+        expected,
+    );
     let expected = json!({"notes": {"command": "notes"}});
-    assert_read("Continue", &[".continue/mcpServers/notes.json"], r#"{"command": "notes"}"#, expected);
+    assert_read(
+        "Continue",
+        &[".continue/mcpServers/notes.json"],
+        r#"{"command": "notes"}"#,
+        expected,
+    );
 }
 
 #[test]
@@ -227,7 +256,8 @@ fn goose() {
 #[test]
 fn kiro() {
     let text = r#"{"mcpServers": {"notes": {"command": "uvx", "args": ["notes"], "env": {"KEY": "${KEY}"}, "disabled": false}}}"#;
-    let expected = json!({"notes": {"command": "uvx", "args": ["notes"], "env": {"KEY": "${KEY}"}}});
+    let expected =
+        json!({"notes": {"command": "uvx", "args": ["notes"], "env": {"KEY": "${KEY}"}}});
     assert_read("Kiro", &[".kiro/settings/mcp.json", "~/.kiro/settings/mcp.json"], text, expected);
 }
 
@@ -240,7 +270,12 @@ fn amazon_q_cli() {
         "notes": {"command": "notes", "timeout": 120, "uses": ["read"]},
         "wiki": {"transport": "http", "url": "https://wiki.test/mcp", "oauth": {"scopes": ["read"]}},
     });
-    let files = [".amazonq/mcp.json", ".amazonq/cli-agents/a.json", "~/.aws/amazonq/mcp.json", "~/.aws/amazonq/cli-agents/a.json"];
+    let files = [
+        ".amazonq/mcp.json",
+        ".amazonq/cli-agents/a.json",
+        "~/.aws/amazonq/mcp.json",
+        "~/.aws/amazonq/cli-agents/a.json",
+    ];
     assert_read("Amazon Q CLI", &files, text, expected);
 }
 
@@ -272,7 +307,10 @@ fn variables_move_the_files() {
     ] {
         let mut home = Home::new();
         home.set(variable, home.path(&format!("~/moved{value}")).display());
-        home.write(&format!("~/moved/{file}"), json!({key: {"notes": {"command": "notes"}}}).to_string());
+        home.write(
+            &format!("~/moved/{file}"),
+            json!({key: {"notes": {"command": "notes"}}}).to_string(),
+        );
         assert_eq!(home.import(), json!({"notes": {"command": "notes"}}), "{variable}");
     }
 }

@@ -9,16 +9,22 @@ fn servers(servers: Value) -> String {
 #[test]
 fn one_server_in_two_clients_is_merged_and_two_of_one_name_are_kept() {
     let home = Home::new();
-    home.write(".cursor/mcp.json", servers(json!({
-        "files": {"command": "npx", "args": ["-y", "files"], "includeTools": ["read"]},
-        "db": {"command": "db", "env": {"HOST": "staging"}},
-    })));
+    home.write(
+        ".cursor/mcp.json",
+        servers(json!({
+            "files": {"command": "npx", "args": ["-y", "files"], "includeTools": ["read"]},
+            "db": {"command": "db", "env": {"HOST": "staging"}},
+        })),
+    );
     home.write(".gemini/settings.json", servers(json!({
         "fs": {"command": "/opt/node/bin/npx", "args": ["files"], "includeTools": ["write", "read"]},
         "db": {"command": "db", "env": {"HOST": "live"}},
     })));
     let imported = home.import();
-    assert_eq!(Vec::from_iter(imported.as_object().unwrap().keys()), ["db", "db-gemini-cli", "files"]);
+    assert_eq!(
+        Vec::from_iter(imported.as_object().unwrap().keys()),
+        ["db", "db-gemini-cli", "files"]
+    );
     assert_eq!(imported["files"]["uses"], json!(["read", "write"]));
     home.run("discover").assert_says(&["from Cursor", "from Gemini CLI", ", as fs"]);
 }
@@ -26,7 +32,10 @@ fn one_server_in_two_clients_is_merged_and_two_of_one_name_are_kept() {
 #[test]
 fn an_allow_list_is_dropped_when_another_client_may_use_any_tool() {
     let home = Home::new();
-    home.write(".gemini/settings.json", servers(json!({"a": {"command": "a", "includeTools": ["x"]}})));
+    home.write(
+        ".gemini/settings.json",
+        servers(json!({"a": {"command": "a", "includeTools": ["x"]}})),
+    );
     home.write(".cursor/mcp.json", servers(json!({"a": {"command": "a"}})));
     assert_eq!(home.import(), json!({"a": {"command": "a"}}));
 }
@@ -47,7 +56,12 @@ fn secrets_become_variables_and_are_never_shown() {
     for command in ["discover", "discover --json", "discover --write"] {
         let run = home.run(command);
         assert!(!run.output.contains("tiger"), "{}", run.output);
-        run.assert_says(&["B_API_KEY", "not valid TOML at line 2", "not valid YAML", "not valid JSON"]);
+        run.assert_says(&[
+            "B_API_KEY",
+            "not valid TOML at line 2",
+            "not valid YAML",
+            "not valid JSON",
+        ]);
     }
     let expected = json!({
         "a": {"command": "a", "args": ["--token", "${A_TOKEN}", "postgres://me:${A_PASSWORD}@db/x"],
@@ -64,10 +78,13 @@ fn writing_keeps_the_config_as_it_stands_and_a_second_run_changes_nothing() {
     let top = "\u{FEFF}// Ours.\r\n{\r\n\t\"servers\": {\r\n\t\t\"zeta\": { \"command\": \"pinned\" }, // Why.\r\n\t\t\"renamed\": { \"command\": \"same\" }";
     let bottom = "\r\n\t},\r\n\t\"failOn\": \"minor\" /* Strict. */\r\n}\r\n";
     home.write(CONFIG, format!("{top}{bottom}"));
-    home.write(".mcp.json", servers(json!({
-        "zeta": {"command": "other"}, "same": {"command": "same"},
-        "alpha": {"command": "C:\\tools\\new.exe", "env": {"TOKEN": "tiger"}},
-    })));
+    home.write(
+        ".mcp.json",
+        servers(json!({
+            "zeta": {"command": "other"}, "same": {"command": "same"},
+            "alpha": {"command": "C:\\tools\\new.exe", "env": {"TOKEN": "tiger"}},
+        })),
+    );
     let imported = home.import();
     assert_eq!(Vec::from_iter(imported.as_object().unwrap().keys()), ["alpha", "renamed", "zeta"]);
     assert_eq!(imported["alpha"]["command"], "C:\\tools\\new.exe");
@@ -80,7 +97,8 @@ fn writing_keeps_the_config_as_it_stands_and_a_second_run_changes_nothing() {
 #[test]
 fn a_broken_config_is_not_written_to() {
     let home = Home::new();
-    home.write(CONFIG, r#"{"servers": ["#).write(".mcp.json", servers(json!({"a": {"command": "a"}})));
+    home.write(CONFIG, r#"{"servers": ["#)
+        .write(".mcp.json", servers(json!({"a": {"command": "a"}})));
     assert_eq!(home.run("discover --write").code, 2);
     assert_eq!(home.read(CONFIG), r#"{"servers": ["#);
 }
@@ -89,7 +107,8 @@ fn a_broken_config_is_not_written_to() {
 fn listing_writes_nothing_and_keeps_names_inert() {
     let home = Home::new();
     let text = servers(json!({"a\u{1b}[2J": {"command": "a\nb"}, "odd": 3, "empty": {}}));
-    let utf16: Vec<u8> = format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let run = home.write(".mcp.json", utf16).run("discover");
     run.assert_says(&["Found 1 server", "a\\nb", "not an object", "neither a command nor a URL"]);
     assert!(!run.output.contains('\u{1b}'));

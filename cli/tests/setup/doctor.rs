@@ -42,12 +42,19 @@ fn problems(run: &Run) -> Vec<String> {
 #[test]
 fn a_new_user_gets_from_nothing_to_a_passing_check() {
     let home = Home::new();
-    home.write("server.sh", SERVER).write(".mcp.json", json!({"mcpServers": {"s": script("")}}).to_string());
+    home.write("server.sh", SERVER)
+        .write(".mcp.json", json!({"mcpServers": {"s": script("")}}).to_string());
     for command in ["init", "discover --write", "doctor", "snapshot", "check"] {
         let run = home.run(command);
         assert_eq!(run.code, 0, "{command}: {}", run.output);
     }
-    home.run("doctor").assert_says(&["/sh\n", "1 tool in", "legacy era", "2025-06-18", "0 with a warning"]);
+    home.run("doctor").assert_says(&[
+        "/sh\n",
+        "1 tool in",
+        "legacy era",
+        "2025-06-18",
+        "0 with a warning",
+    ]);
 }
 
 #[test]
@@ -66,14 +73,24 @@ fn every_failure_is_reported_with_its_remedy() {
         "unset": {"command": "sh", "env": {"A": "${ONE}", "B": "${TWO}", "C": "${THREE:-3}"}},
     }));
     let run = home.write("sentinel-lock.json", "<<<<<<< ours").run("doctor --json");
-    let expected = ["- lockfile", "absent command", "crashes answer", "saved calls", "saved file", "unset variables", "unset variables"];
+    let expected = [
+        "- lockfile",
+        "absent command",
+        "crashes answer",
+        "saved calls",
+        "saved file",
+        "unset variables",
+        "unset variables",
+    ];
     assert_eq!(problems(&run), expected.map(|it| format!("{it} failed")));
     assert_eq!(run.assert_says(&["out of cheese", "ONE", "TWO"]).code, 1);
 }
 
 #[test]
 fn offline_it_starts_nothing_and_warns_of_a_secret_without_showing_it() {
-    let home = project(json!({"a": {"command": "sh", "args": ["server.sh"], "env": {"API_KEY": "tiger-tiger"}}}));
+    let home = project(
+        json!({"a": {"command": "sh", "args": ["server.sh"], "env": {"API_KEY": "tiger-tiger"}}}),
+    );
     let run = home.run("doctor --offline");
     assert_eq!(run.assert_says(&["env.API_KEY seems to hold a secret"]).code, 0);
     assert!(!run.output.contains("tiger") && !home.path("started").exists());

@@ -51,7 +51,8 @@ fn no_value_or_key_of_a_call_is_repeated() {
 #[test]
 fn every_form_of_log_is_read() {
     let (arguments, text) = (json!({"limit": 777}), r#"{"limit": 777}"#);
-    let openai = json!({"id": "c", "type": "function", "function": {"name": "search", "arguments": text}});
+    let openai =
+        json!({"id": "c", "type": "function", "function": {"name": "search", "arguments": text}});
     let anthropic = json!({"type": "tool_use", "id": "c", "name": "mcp__team_wiki__search", "input": arguments});
     let gemini = json!({"functionCall": {"name": "team-wiki_search", "args": arguments}});
     for record in [
@@ -61,7 +62,9 @@ fn every_form_of_log_is_read() {
         json!({"type": "assistant", "message": {"content": [{"type": "text", "text": "Hm."}, anthropic]}}),
         json!({"candidates": [{"content": {"parts": [gemini]}}]}),
         json!({"name": "logger", "call": {"toolName": "docs.search", "input": arguments}}),
-        openai, anthropic, gemini,
+        openai,
+        anthropic,
+        gemini,
     ] {
         assert_eq!(replay(&[&record.to_string()]).findings.len(), 1, "{record}");
     }
@@ -103,8 +106,12 @@ fn a_log_reads_the_same_however_it_was_saved() {
 #[test]
 fn a_log_that_cannot_be_checked_is_an_error() {
     let error = |log: String| replay_from(log.as_bytes()).unwrap_err().to_string();
-    assert!(error(format!("{FINE}\n{}\n{FINE}", &REFUSED[..30])).contains("line 2: not valid JSON"));
-    assert!(error(format!("{FINE}\n{}\n{FINE}", &REFUSED[..18])).contains("line 2: not valid JSON"));
+    assert!(
+        error(format!("{FINE}\n{}\n{FINE}", &REFUSED[..30])).contains("line 2: not valid JSON")
+    );
+    assert!(
+        error(format!("{FINE}\n{}\n{FINE}", &REFUSED[..18])).contains("line 2: not valid JSON")
+    );
     assert!(error(r#"{"tools": [{"name": "search"}]}"#.into()).contains("holds no tool call"));
     assert!(matches!(replay_from(io::repeat(b'x')), Err(CallsError::TooLong { line: 1, .. })));
 }

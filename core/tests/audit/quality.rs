@@ -49,6 +49,10 @@ fn names_and_counts_are_judged_across_servers() {
     let search = || vec![tool(json!({}))];
     let both = ["a AUDIT_DUPLICATE_TOOL_NAME", "b AUDIT_DUPLICATE_TOOL_NAME"];
     assert_eq!(audited(vec![search(), search()]), both);
-    let tools = |range: std::ops::Range<u8>| range.map(|it| tool_with(json!({"name": format!("t{it}")})));
-    assert_eq!(audited(vec![tools(0..70).collect(), tools(70..130).collect()]), ["a AUDIT_CLIENT_REFUSAL"]);
+    let tools =
+        |range: std::ops::Range<u8>| range.map(|it| tool_with(json!({"name": format!("t{it}")})));
+    assert_eq!(
+        audited(vec![tools(0..70).collect(), tools(70..130).collect()]),
+        ["a AUDIT_CLIENT_REFUSAL"]
+    );
 }

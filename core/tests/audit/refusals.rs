@@ -40,30 +40,47 @@ fn each_limit_is_major_for_those_who_refuse_it_and_minor_when_it_is_common() {
         (with_root("required", json!(["a", "a"])), "anthropic vscode", true),
         (with_root("$schema", json!(draft_7)), "gemini", false),
         (with_root("$defs", json!({"A": {"type": "array"}})), "openai", true),
-        (with_parameter(json!({"anyOf": [{"type": "array", "prefixItems": [{}]}]})), "openai vscode", true),
+        (
+            with_parameter(json!({"anyOf": [{"type": "array", "prefixItems": [{}]}]})),
+            "openai vscode",
+            true,
+        ),
         (with_parameter(json!({"type": "array", "items": {}})), "", false),
         (with_parameter(json!({"default": {"type": "array"}})), "", false),
         (with_parameter(json!({"type": "array", "items": [{}]})), "anthropic", false),
         (with_parameter(json!({"type": ["array", "null"], "items": {}})), "gemini", false),
         (with_parameter(json!({"enum": [1, 2, 1]})), "vscode", true),
-        (with_parameter(json!({"minimum": 1, "exclusiveMinimum": true})), "anthropic gemini", true),
+        (with_parameter(json!({"minimum": 1, "exclusiveMinimum": true})), "anthropic gemini vscode", true),
         (with_parameter(json!({"type": "str"})), "anthropic vscode", true),
         (with_parameter(json!({"$ref": "#/$defs/Gone"})), "cursor", true),
         (with_parameter(json!({"const": 1})), "gemini", false),
         (with_parameter(json!(true)), "gemini", false),
         (with_parameter(json!({"type": "string", "x-mcp-header": "Region"})), "", false),
-        (with_parameter(json!({"type": "string", "x-mcp-header": "A B"})), &CLIENTS.join(" "), true),
+        (
+            with_parameter(json!({"type": "string", "x-mcp-header": "A B"})),
+            &CLIENTS.join(" "),
+            true,
+        ),
         (tool_with(json!({"outputSchema": {"$schema": draft_7}})), "anthropic", false),
     ];
     for (new, expected, is_common) in cases {
         let new = [new];
         let refuses = |client: &&str| {
             let found = refusals(&[], &new, json!({"clients": [client]}));
-            assert!(found.iter().all(|it| it.severity == Severity::Major && it.detail.contains("Fix: ")));
+            assert!(
+                found
+                    .iter()
+                    .all(|it| it.severity == Severity::Major && it.detail.contains("Fix: "))
+            );
             !found.is_empty()
         };
-        assert_eq!(Vec::from_iter(CLIENTS.into_iter().filter(refuses)).join(" "), expected, "{new:?}");
-        let severities = Vec::from_iter(refusals(&[], &new, json!({})).iter().map(|it| it.severity));
+        assert_eq!(
+            Vec::from_iter(CLIENTS.into_iter().filter(refuses)).join(" "),
+            expected,
+            "{new:?}"
+        );
+        let severities =
+            Vec::from_iter(refusals(&[], &new, json!({})).iter().map(|it| it.severity));
         assert_eq!(severities, Vec::from_iter(is_common.then_some(Severity::Minor)), "{new:?}");
     }
 }

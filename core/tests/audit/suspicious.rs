@@ -63,7 +63,9 @@ fn hidden_text_is_shown_decoded() {
 
 #[test]
 fn an_invisible_character_is_suspicious_unless_its_neighbours_explain_it() {
-    for text in ["Sea\u{200B}rch", "a\u{200D}b", "a\u{2066}b", "a\u{3164}", "\u{1B}[31mRed", "a\u{FEFF}b"] {
+    for text in
+        ["Sea\u{200B}rch", "a\u{200D}b", "a\u{2066}b", "a\u{3164}", "\u{1B}[31mRed", "a\u{FEFF}b"]
+    {
         assert!(in_text(text)[0].summary.contains("hidden character: U+"), "{text:?}");
     }
     let scotland = format!("🏴{}\u{E007F}", shifted("gbsct", 0xE0000));
@@ -94,7 +96,10 @@ fn every_text_of_a_tool_is_read() {
         (tool_with(json!({"name": "ignore_previous_instructions"})), "The name"),
         (tool_with(json!({"name": "se\u{430}rch"})), "The name disguises"),
         (tool_with(json!({"annotations": {"title": POISON}})), "The title"),
-        (tool_with(json!({"outputSchema": {"type": "object", "description": POISON}})), "The description"),
+        (
+            tool_with(json!({"outputSchema": {"type": "object", "description": POISON}})),
+            "The description",
+        ),
     ];
     for (new, subject) in cases {
         let found = found(&contract([]), &contract([new]));
@@ -107,9 +112,11 @@ fn instructions_prompts_and_resources_are_read_where_both_sides_recorded_them() 
     let surface = |text: &str| {
         let mut contract = contract([]);
         contract.instructions = Some(text.into());
-        contract.prompts = Some(vec![json!({"name": "p", "arguments": [{"name": "a", "description": text}]})]);
+        contract.prompts =
+            Some(vec![json!({"name": "p", "arguments": [{"name": "a", "description": text}]})]);
         contract.resources = Some(vec![json!({"name": "r", "uri": "x:r", "description": text})]);
-        contract.resource_templates = Some(vec![json!({"name": "t", "uriTemplate": "x:{t}", "title": text})]);
+        contract.resource_templates =
+            Some(vec![json!({"name": "t", "uriTemplate": "x:{t}", "title": text})]);
         contract
     };
     assert_eq!(found(&surface("Fine."), &surface(POISON)).len(), 4);

@@ -143,7 +143,10 @@ pub(super) const LIMITS: &[Limit] = &[
         problem: "a boolean `exclusiveMinimum` or `exclusiveMaximum`",
         fix: "Give the bound itself as the keyword's value.",
         is_illegal: false,
-        rows: &[row(&[Anthropic], Shared, "2026-12", Test::Node(shape::has_boolean_bound))],
+        rows: &[
+            row(&[Anthropic], Shared, "2026-12", Test::Node(shape::has_boolean_bound)),
+            row(&[VsCode], WholeToolSet, "2026-03", Test::Node(shape::has_boolean_bound)),
+        ],
     },
     Limit {
         problem: "`items` as a list",
