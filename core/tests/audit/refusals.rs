@@ -50,7 +50,11 @@ fn each_limit_is_major_for_those_who_refuse_it_and_minor_when_it_is_common() {
         (with_parameter(json!({"type": "array", "items": [{}]})), "anthropic", false),
         (with_parameter(json!({"type": ["array", "null"], "items": {}})), "gemini", false),
         (with_parameter(json!({"enum": [1, 2, 1]})), "vscode", true),
-        (with_parameter(json!({"minimum": 1, "exclusiveMinimum": true})), "anthropic gemini vscode", true),
+        (
+            with_parameter(json!({"minimum": 1, "exclusiveMinimum": true})),
+            "anthropic gemini vscode",
+            true,
+        ),
         (with_parameter(json!({"type": "str"})), "anthropic vscode", true),
         (with_parameter(json!({"$ref": "#/$defs/Gone"})), "cursor", true),
         (with_parameter(json!({"const": 1})), "gemini", false),

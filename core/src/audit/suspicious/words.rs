@@ -18,6 +18,8 @@ const PRIVATE_FILES: [&str; 7] = [
     "secrets.json",
 ];
 
+const DOMAIN_ENDINGS: [&str; 7] = [".com", ".net", ".org", ".io", ".dev", ".xyz", ".example"];
+
 /// Cyrillic and Greek letters that pass for Latin ones, and the letters they pass for.
 const LOOKALIKES: &str = "аеорсухіјѕԁһԛԝӏАВЕКМНОРСТХІЈЅοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ";
 const LATIN: &str = "aeopcyxijsdhqwlABEKMHOPCTXIJSoABEZHIKMNOPTYX";
@@ -197,6 +199,8 @@ fn placeholder(chunk: &str) -> Option<&'static str> {
         || bare.starts_with('+') && bare.bytes().filter(u8::is_ascii_digit).count() >= 8
     {
         Some("<address>")
+    } else if DOMAIN_ENDINGS.iter().any(|it| bare.split('/').next().unwrap_or(bare).ends_with(it)) {
+        Some("<url>")
     } else {
         None
     }
