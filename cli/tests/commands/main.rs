@@ -1,0 +1,15 @@
+//! The `sentinel` binary, run as a user runs it.
+
+mod api;
+mod gate;
+#[cfg(unix)]
+mod lockfile_safety;
+mod output;
+mod record;
+mod review;
+mod sources;
+mod support;
+#[cfg(unix)]
+mod terminal;
+#[cfg(unix)]
+mod watch;

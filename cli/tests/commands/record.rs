@@ -1,0 +1,106 @@
+//! `snapshot` and `update`: what is written, and when nothing is.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn an_unchanged_server_gives_the_same_bytes() {
+    let folder = Folder::with_live(&["a"]).locked();
+    let first = folder.read(LOCKFILE);
+    folder.write("a.json", json!({ "tools": [tool("alerts", "country"), tool("forecast", "location")] }));
+    folder.run("snapshot").exits(0).says("Unchanged");
+    assert_eq!(folder.read(LOCKFILE), first);
+    assert!(!first.contains("server.py"));
+}
+
+#[test]
+fn one_failing_server_leaves_the_lockfile_as_it_was() {
+    let folder = Folder::with_live(&["a", "b"]).locked();
+    let first = folder.read(LOCKFILE);
+    folder.write("a.json", renamed());
+    folder.write("b.json", json!({ "crash": "no database" }));
+    folder.run("snapshot").exits(2).says("b: ").says("no database").says("was not written");
+    folder.run("update").exits(2).prints("PARAM_RENAMED").says("was not written");
+    assert_eq!(folder.read(LOCKFILE), first);
+
+    folder.run("update -s a").exits(0);
+    assert_eq!(folder.locked_servers(LOCKFILE), ["a", "b"]);
+}
+
+#[test]
+fn a_list_that_became_empty_needs_consent() {
+    let folder = Folder::with_saved(&["a"]).locked();
+    let first = folder.read(LOCKFILE);
+    folder.write("a.json", json!({ "tools": [] }));
+    for command in ["snapshot", "update", "update --tool '*'"] {
+        folder.run(command).exits(2).says("--allow-empty");
+    }
+    assert_eq!(folder.read(LOCKFILE), first);
+    folder.run("check").exits(1);
+    folder.run("snapshot --allow-empty").exits(0);
+    folder.run("snapshot").exits(0).says("lists no tools");
+}
+
+#[test]
+fn a_lockfile_that_cannot_be_read_is_replaced_only_when_asked() {
+    let folder = Folder::with_saved(&["a"]).locked();
+    let good = folder.read(LOCKFILE);
+    let conflict = format!("<<<<<<< HEAD\n{good}=======\n{good}>>>>>>> main\n");
+    let newer = json!({ "formatVersion": 4, "servers": {} }).to_string();
+    let cases = [(conflict, "conflict"), (newer, "formatVersion"), (before().to_string(), "not a lockfile")];
+    for (content, cause) in cases {
+        folder.write(LOCKFILE, &content);
+        for command in ["snapshot", "snapshot -s a", "update", "check"] {
+            folder.run(command).exits(2).says(cause);
+        }
+        assert_eq!(folder.read(LOCKFILE), content);
+        folder.run("snapshot --force").exits(0);
+        assert_eq!(folder.read(LOCKFILE), good);
+    }
+}
+
+#[test]
+fn output_goes_elsewhere_and_leaves_the_lockfile_alone() {
+    let folder = Folder::with_saved(&["a", "b"]).locked();
+    let first = folder.read(LOCKFILE);
+    folder.write("a.json", renamed());
+    folder.run("snapshot -s a -o locks/alone.json").exits(0);
+    assert_eq!(folder.locked_servers("locks/alone.json"), ["a"]);
+    folder.run("update -s a -o next.json").exits(0).prints("PARAM_RENAMED");
+    folder.run("check -l next.json").exits(0);
+    assert_eq!(folder.read(LOCKFILE), first);
+    folder.run("snapshot -o sentinel.config.json").exits(2);
+}
+
+#[test]
+fn update_can_accept_some_tools_and_leave_the_rest_failing() {
+    let folder = Folder::with_saved(&["a"]).locked();
+    folder.write("a.json", json!({ "tools": [tool("forecast", "city"), tool("alerts", "nation")] }));
+    let run = folder.run("update --tool 'fore*'").exits(0).says("1 other finding not accepted");
+    assert!(run.stdout.contains("forecast") && !run.stdout.contains("nation"), "{run:#?}");
+    let left = folder.run("check --format json").exits(1).json();
+    assert_eq!(left[0]["changes"].as_array().unwrap().len(), 1);
+    assert_eq!(left[0]["changes"][0]["tool"], "alerts");
+
+    folder.run("update --tool alerts --tool alrets").exits(2).says("no tool matches alrets");
+    folder.run("check").exits(1);
+    folder.run("update --tool alerts").exits(0);
+    folder.run("check --fail-on patch").exits(0);
+}
+
+#[test]
+fn update_writes_the_first_lockfile() {
+    let folder = Folder::with_saved(&["a"]);
+    assert_eq!(folder.run("update --format json").exits(0).verdicts(), ["a DRIFT SERVER_ADDED"]);
+    folder.run("check").exits(0);
+}
+
+#[test]
+fn odd_tools_are_locked_as_served_with_a_warning() {
+    let folder = Folder::with_saved(&["a"]);
+    let invalid = json!({ "name": "invalid", "inputSchema": { "type": "str" } });
+    folder.write("a.json", json!({ "tools": [{ "name": "bare" }, invalid, tool("twin", "x"), tool("twin", "y")] }));
+    folder.run("snapshot").exits(0).says("bare").says("invalid").says("twin").says("4 tools");
+    folder.run("check --fail-on patch").exits(0);
+}
