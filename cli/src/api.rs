@@ -96,7 +96,7 @@ pub fn accepted(options: &Options, base: &str) -> Result<Accepted, Error> {
     let old = Loaded { source, file: None };
     let mut checked = sources::between(&then, old, Loaded::lockfile(&now)?, Gate::Review, None)?;
     let policy_changes = policy::changes(&config_then, &now.config);
-    if policy_changes.iter().any(|change| crate::shim::fails(change.severity, checked.fail_on))
+    if policy_changes.iter().any(|change| policy::fails(change.severity, checked.fail_on))
         && checked.outcome == Outcome::Passed
     {
         checked.outcome = Outcome::Failed;

@@ -17,7 +17,6 @@ mod options;
 mod progress;
 mod project;
 mod runtime;
-mod shim;
 mod source;
 mod watch;
 mod wording;

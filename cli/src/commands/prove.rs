@@ -52,7 +52,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
     })?;
     let (word, colour, sentence) = wording(&verdict, &a.origin, &b.origin);
     let witness = match &verdict {
-        Verdict::Refuted { witness } => crate::shim::inert_json(format!("{witness:#}")),
+        Verdict::Refuted { witness } => text::inert_json(format!("{witness:#}")),
         _ => String::new(),
     };
     // Indented, it is a code block in Markdown too.
@@ -60,7 +60,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
     let gap = if witness.is_empty() { "" } else { "\n" };
     let style = if context.colours_stdout() { colour.on_default().bold() } else { Style::new() };
     context.print(&match args.format {
-        Format::Json => crate::shim::inert_json(format!("{:#}\n", serde_json::json!(verdict))),
+        Format::Json => text::inert_json(format!("{:#}\n", serde_json::json!(verdict))),
         Format::Markdown => format!("**{word}:** {}\n{gap}{witness}", text::markdown(&sentence)),
         Format::Console if context.is_quiet() && verdict == Verdict::Proven => String::new(),
         Format::Console => {

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use crate::shim::counted;
+use sentinel_core::text::counted;
 use sentinel_core::contract::Contract;
 
 use super::present;

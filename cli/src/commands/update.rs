@@ -1,4 +1,4 @@
-use crate::shim::counted;
+use sentinel_core::text::counted;
 use sentinel_core::compare as judge;
 use sentinel_core::policy::Gate;
 use sentinel_core::report::{Format, Outcome, Report};

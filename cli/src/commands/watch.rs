@@ -2,7 +2,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::shim::counted;
+use sentinel_core::text::{self, counted};
 use sentinel_core::policy::Gate;
 use sentinel_core::report::{Format, Report, ServerReport};
 
@@ -122,7 +122,7 @@ impl Printer<'_> {
     fn print(&mut self, project: &Project, entry: ServerReport) -> ControlFlow<()> {
         let report = Report { servers: vec![entry] };
         let text = match self.style {
-            Style::Json => crate::shim::inert_json(serde_json::json!(report).to_string()),
+            Style::Json => text::inert_json(serde_json::json!(report).to_string()),
             Style::Console => {
                 let checked =
                     Checked::of_report(project, report, Gate::Diff).offering_update(project);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::shim::counted;
+use sentinel_core::text::counted;
 use sentinel_core::contract::Contract;
 use sentinel_core::lockfile::Lockfile;
 use sentinel_core::policy::Policy;

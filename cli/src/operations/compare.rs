@@ -87,7 +87,7 @@ pub(crate) fn answered<'a>(
     for (name, answer) in answers {
         match answer {
             Ok(live) => {
-                pairs.push(crate::shim::pair(name, locked(name), Some(&live.contract)));
+                pairs.push(Pair::new(name, locked(name), Some(&live.contract)));
                 warnings.push(&live.warnings);
             }
             Err(failure) => entries.push(ServerReport::error(name, failure)),
@@ -111,7 +111,7 @@ pub(crate) fn server(
         Ok(live) => live,
         Err(failure) => return ServerReport::error(name, failure),
     };
-    let pair = crate::shim::pair(name, Some(locked), Some(&live.contract));
+    let pair = Pair::new(name, Some(locked), Some(&live.contract));
     let mut entry = with_own_calls(project, &pair);
     entry.warnings.extend_from_slice(&live.warnings);
     entry

@@ -14,16 +14,23 @@ fn options(folder: &Folder, mut fields: Value) -> Options {
 #[test]
 fn snapshot_and_check_give_what_the_commands_give() {
     let folder = Folder::with_live(&["a"]);
-    let (options, cancel) = (options(&folder, json!({ "failOn": "patch", "timeout": 60.5 })), Cancel::new());
+    let (options, cancel) =
+        (options(&folder, json!({ "failOn": "patch", "timeout": 60.5 })), Cancel::new());
     assert_eq!(api::check(&options, &cancel).err().unwrap().kind(), ErrorKind::Lockfile);
     let snapshot = api::snapshot(&options, &cancel).unwrap();
     assert_eq!((snapshot.changed, snapshot.servers[0].tools), (true, 2));
 
     folder.write("a.json", grown());
     let checked = api::check(&options, &cancel).unwrap();
-    assert_eq!((&json!(checked)["outcome"], &json!(checked)["failOn"]), (&json!("failed"), &json!("PATCH")));
+    assert_eq!(
+        (&json!(checked)["outcome"], &json!(checked)["failOn"]),
+        (&json!("failed"), &json!("PATCH"))
+    );
     for format in ["json", "sarif"] {
-        assert_eq!(checked.render(format.parse().unwrap()), folder.run(&format!("check --format {format}")).stdout);
+        assert_eq!(
+            checked.render(format.parse().unwrap()),
+            folder.run(&format!("check --format {format}")).stdout
+        );
     }
 }
 

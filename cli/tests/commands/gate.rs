@@ -93,7 +93,10 @@ fn sixteen_servers_start_together() {
     let names: Vec<String> = (0..16).map(|index| format!("s{index}")).collect();
     let folder = Folder::with_live(&names.iter().map(String::as_str).collect::<Vec<_>>());
     for name in &names {
-        folder.write(&format!("{name}.json"), json!({ "waitForServers": 16, "tools": before()["tools"] }));
+        folder.write(
+            &format!("{name}.json"),
+            json!({ "waitForServers": 16, "tools": before()["tools"] }),
+        );
     }
     folder.run("snapshot --timeout 60").exits(0);
     assert_eq!(folder.locked_servers(LOCKFILE).len(), 16);
@@ -136,7 +139,10 @@ fn the_typescript_tools_files_work_unchanged() {
     let tools = json!({ "forecast": locked("forecast", "location"), "alerts": locked("alerts", "country") });
     let server = json!({ "transport": "stdio", "protocolVersion": "1.0.0", "schemaHash": "sha256:0", "tools": tools,
                          "serverInfo": { "name": "scripted", "version": "1.0.0" } });
-    folder.write(LOCKFILE, json!({ "formatVersion": 2, "contentHash": "sha256:0", "servers": { "weather": server } }));
+    folder.write(
+        LOCKFILE,
+        json!({ "formatVersion": 2, "contentHash": "sha256:0", "servers": { "weather": server } }),
+    );
     folder.run("check --fail-on patch").exits(0);
     folder.write("weather.json", renamed());
     folder.run("check").exits(1);

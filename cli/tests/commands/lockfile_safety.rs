@@ -9,7 +9,9 @@ use serde_json::json;
 use crate::support::*;
 
 fn entries(folder: &Folder) -> Vec<String> {
-    let names = fs::read_dir(folder.root()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let names = fs::read_dir(folder.root())
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let mut names: Vec<_> = names.collect();
     names.sort();
     names
@@ -17,7 +19,12 @@ fn entries(folder: &Folder) -> Vec<String> {
 
 fn in_shell(folder: &Folder, setup: &str) -> Run {
     let script = format!("{setup}; exec \"$0\" snapshot");
-    Command::new("sh").current_dir(folder.root()).args(["-c", &script, SENTINEL]).output().unwrap().into()
+    Command::new("sh")
+        .current_dir(folder.root())
+        .args(["-c", &script, SENTINEL])
+        .output()
+        .unwrap()
+        .into()
 }
 
 /// A limit on file size stops the write half way: with an error if its signal is ignored, as a
@@ -61,7 +68,10 @@ fn runs_at_the_same_time_lose_no_server() {
     let folder = Folder::with_live(&names);
     for name in names {
         // No server answers before every run has found that there is no lockfile.
-        folder.write(&format!("{name}.json"), json!({ "waitForServers": 4, "tools": before()["tools"] }));
+        folder.write(
+            &format!("{name}.json"),
+            json!({ "waitForServers": 4, "tools": before()["tools"] }),
+        );
     }
     let runs = names.map(|name| folder.command(&format!("snapshot -s {name}")).spawn().unwrap());
     runs.into_iter().for_each(|run| _ = Run::from(run).exits(0));

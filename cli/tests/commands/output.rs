@@ -14,17 +14,35 @@ fn drifted() -> Folder {
 fn every_help_has_an_example() {
     let folder = Folder::new();
     let overview = folder.run("--help").exits(0).prints("Examples:").stdout;
-    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let names: Vec<_> = listed.filter_map(|line| line.split_whitespace().next()).filter(|it| *it != "help").collect();
+    let listed = overview
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let names: Vec<_> = listed
+        .filter_map(|line| line.split_whitespace().next())
+        .filter(|it| *it != "help")
+        .collect();
     assert_eq!(names.len(), 16, "{names:?}");
     for name in names {
-        folder.run(&format!("{name} --help")).exits(0).prints("Example").prints(&format!("  sentinel {name}"));
+        folder
+            .run(&format!("{name} --help"))
+            .exits(0)
+            .prints("Example")
+            .prints(&format!("  sentinel {name}"));
     }
 }
 
 #[test]
 fn a_wrong_flag_could_not_check() {
-    for line in ["", "chekc", "check --fail-on huge", "check --jobs 0", "check --timeout soon", "watch --interval 0"] {
+    for line in [
+        "",
+        "chekc",
+        "check --fail-on huge",
+        "check --jobs 0",
+        "check --timeout soon",
+        "watch --interval 0",
+    ] {
         Folder::new().run(line).exits(2);
     }
 }
@@ -32,7 +50,11 @@ fn a_wrong_flag_could_not_check() {
 #[test]
 fn completions_know_the_commands_and_values() {
     for shell in ["bash", "ZSH", "fish"] {
-        Folder::new().run(&format!("completions {shell}")).exits(0).prints("lockfile-diff").prints("sarif");
+        Folder::new()
+            .run(&format!("completions {shell}"))
+            .exits(0)
+            .prints("lockfile-diff")
+            .prints("sarif");
     }
 }
 
@@ -64,7 +86,9 @@ fn quiet_says_nothing_about_a_pass() {
 #[test]
 fn a_closed_pipe_changes_no_verdict() {
     let folder = drifted();
-    for (line, code) in [("check", 1), ("explain", 0), ("completions bash", 0), ("--help", 0), ("update", 0)] {
+    for (line, code) in
+        [("check", 1), ("explain", 0), ("completions bash", 0), ("--help", 0), ("update", 0)]
+    {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let run = Run::from(folder.command(line).stdout(writer).output().unwrap()).exits(code);

@@ -8,7 +8,10 @@ use crate::support::*;
 fn an_unchanged_server_gives_the_same_bytes() {
     let folder = Folder::with_live(&["a"]).locked();
     let first = folder.read(LOCKFILE);
-    folder.write("a.json", json!({ "tools": [tool("alerts", "country"), tool("forecast", "location")] }));
+    folder.write(
+        "a.json",
+        json!({ "tools": [tool("alerts", "country"), tool("forecast", "location")] }),
+    );
     folder.run("snapshot").exits(0).says("Unchanged");
     assert_eq!(folder.read(LOCKFILE), first);
     assert!(!first.contains("server.py"));
@@ -48,7 +51,11 @@ fn a_lockfile_that_cannot_be_read_is_replaced_only_when_asked() {
     let good = folder.read(LOCKFILE);
     let conflict = format!("<<<<<<< HEAD\n{good}=======\n{good}>>>>>>> main\n");
     let newer = json!({ "formatVersion": 4, "servers": {} }).to_string();
-    let cases = [(conflict, "conflict"), (newer, "formatVersion"), (before().to_string(), "not a lockfile")];
+    let cases = [
+        (conflict, "conflict"),
+        (newer, "formatVersion"),
+        (before().to_string(), "not a lockfile"),
+    ];
     for (content, cause) in cases {
         folder.write(LOCKFILE, &content);
         for command in ["snapshot", "snapshot -s a", "update", "check"] {
@@ -76,7 +83,8 @@ fn output_goes_elsewhere_and_leaves_the_lockfile_alone() {
 #[test]
 fn update_can_accept_some_tools_and_leave_the_rest_failing() {
     let folder = Folder::with_saved(&["a"]).locked();
-    folder.write("a.json", json!({ "tools": [tool("forecast", "city"), tool("alerts", "nation")] }));
+    folder
+        .write("a.json", json!({ "tools": [tool("forecast", "city"), tool("alerts", "nation")] }));
     let run = folder.run("update --tool 'fore*'").exits(0).says("1 other finding not accepted");
     assert!(run.stdout.contains("forecast") && !run.stdout.contains("nation"), "{run:#?}");
     let left = folder.run("check --format json").exits(1).json();
@@ -100,7 +108,10 @@ fn update_writes_the_first_lockfile() {
 fn odd_tools_are_locked_as_served_with_a_warning() {
     let folder = Folder::with_saved(&["a"]);
     let invalid = json!({ "name": "invalid", "inputSchema": { "type": "str" } });
-    folder.write("a.json", json!({ "tools": [{ "name": "bare" }, invalid, tool("twin", "x"), tool("twin", "y")] }));
+    folder.write(
+        "a.json",
+        json!({ "tools": [{ "name": "bare" }, invalid, tool("twin", "x"), tool("twin", "y")] }),
+    );
     folder.run("snapshot").exits(0).says("bare").says("invalid").says("twin").says("4 tools");
     folder.run("check --fail-on patch").exits(0);
 }

@@ -13,7 +13,9 @@ fn a_waiver_holds_until_its_date() {
     let folder = Folder::with_saved(&["a"]).locked();
     folder.write("a.json", renamed());
     for (until, code) in [("2999-01-01", 0), ("2020-01-01", 1)] {
-        folder.configure(|config| config["ignore"] = json!([{ "tool": "forecast", "reason": "unused", "until": until }]));
+        folder.configure(|config| {
+            config["ignore"] = json!([{ "tool": "forecast", "reason": "unused", "until": until }])
+        });
         folder.run("check").exits(code);
     }
     folder.configure(|config| config["ignore"] = json!([{ "tool": "tides", "reason": "unused" }]));
@@ -37,7 +39,11 @@ fn recorded_calls_come_from_the_flag_a_pipe_or_the_config() {
     folder.write("calls.jsonl", CALLS);
     let refusals = |run: Run| {
         assert!(!run.stdout.contains("private address") && !run.stderr.contains("private address"));
-        run.exits(1).verdicts().iter().map(|it| it.contains("RECORDED_CALL_REFUSED")).collect::<Vec<_>>()
+        run.exits(1)
+            .verdicts()
+            .iter()
+            .map(|it| it.contains("RECORDED_CALL_REFUSED"))
+            .collect::<Vec<_>>()
     };
     assert_eq!(refusals(folder.run("diff --calls calls.jsonl --format json")), [true, true]);
     assert_eq!(refusals(folder.pipe(CALLS, "diff --calls - --format json")), [true, true]);
@@ -56,7 +62,10 @@ fn calls_that_cannot_be_read_are_not_a_pass() {
 #[test]
 fn audit_takes_a_source_the_live_servers_or_the_lockfile() {
     let folder = Folder::with_saved(&["a"]).locked();
-    folder.write("a.json", json!([{ "name": "t", "description": "Fine.", "inputSchema": { "type": "str" } }]));
+    folder.write(
+        "a.json",
+        json!([{ "name": "t", "description": "Fine.", "inputSchema": { "type": "str" } }]),
+    );
     folder.run("audit a.json").exits(0).prints("AUDIT_INVALID_SCHEMA");
     folder.run("audit a.json --fail-on major").exits(1);
     folder.run("audit --fail-on major").exits(1);
@@ -79,7 +88,11 @@ fn prove_gives_a_verdict_and_a_witness() {
     folder.pipe("true", "prove - string.json").exits(1).prints("refuted: stdin accepts");
 
     folder.write("invalid.json", json!({ "properties": { "a": { "type": "str" } } }));
-    folder.run("prove string.json invalid.json").exits(2).says("invalid.json").says("/properties/a");
+    folder
+        .run("prove string.json invalid.json")
+        .exits(2)
+        .says("invalid.json")
+        .says("/properties/a");
 }
 
 #[test]

@@ -53,14 +53,21 @@ fn a_page_with_more_to_come_is_warned_of() {
 #[test]
 fn a_command_is_split_into_words_and_gets_its_env() {
     let folder = two_files();
-    folder.write("two words.json", json!({ "descriptionFrom": "FLAVOUR", "tools": [{ "name": "t" }] }));
+    folder.write(
+        "two words.json",
+        json!({ "descriptionFrom": "FLAVOUR", "tools": [{ "name": "t" }] }),
+    );
     folder.write("set.json", json!([{ "name": "t", "description": "set" }]));
     let line = "diff set.json \"cmd:python3 server.py 'two words'\"";
     folder.run(line).exits(1);
     folder.run(&format!("{line} --env FLAVOUR=plain")).exits(0);
-    Run::from(folder.command(&format!("{line} --env FLAVOUR")).env("FLAVOUR", "plain").spawn().unwrap()).exits(0);
+    Run::from(
+        folder.command(&format!("{line} --env FLAVOUR")).env("FLAVOUR", "plain").spawn().unwrap(),
+    )
+    .exits(0);
 
-    let run = folder.run("diff 'cmd:python3 server.py old' 'cmd:python3 server.py new' --format json");
+    let run =
+        folder.run("diff 'cmd:python3 server.py old' 'cmd:python3 server.py new' --format json");
     assert_eq!(run.exits(1).verdicts(), ["server DRIFT PARAM_RENAMED"]);
     let run = folder.run("diff old.json cmd:no-such-program --format json");
     assert_eq!(run.exits(2).says("no-such-program").verdicts(), ["server ERROR"]);
@@ -73,18 +80,27 @@ fn serve_http() -> String {
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
             let mut reader = BufReader::new(&stream);
-            let head: Vec<_> = (&mut reader).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
+            let head: Vec<_> = (&mut reader)
+                .lines()
+                .map_while(Result::ok)
+                .take_while(|it| !it.is_empty())
+                .collect();
             let mut bodies = serde_json::Deserializer::from_reader(reader).into_iter::<Value>();
             let is_post = head.first().is_some_and(|line| line.starts_with("POST"));
             let request = is_post.then(|| bodies.next()?.ok()).flatten().unwrap_or_default();
             let mut reply = match request["method"].as_str() {
-                Some("initialize") => json!({ "result": { "protocolVersion": "2025-11-25", "capabilities": { "tools": {} } } }),
+                Some("initialize") => {
+                    json!({ "result": { "protocolVersion": "2025-11-25", "capabilities": { "tools": {} } } })
+                }
                 Some("tools/list") => json!({ "result": renamed() }),
                 _ => json!({ "error": { "code": -32601, "message": "unknown method" } }),
             };
             (reply["jsonrpc"], reply["id"]) = (json!("2.0"), request["id"].clone());
             let status = if head.iter().any(|line| line == "x-key: sesame") { 200 } else { 401 };
-            let _ = write!(stream, "HTTP/1.1 {status} X\r\nContent-Type: application/json\r\nConnection: close\r\n\r\n{reply}");
+            let _ = write!(
+                stream,
+                "HTTP/1.1 {status} X\r\nContent-Type: application/json\r\nConnection: close\r\n\r\n{reply}"
+            );
         }
     });
     url
@@ -116,7 +132,11 @@ fn a_git_ref_gives_the_lockfile_of_that_commit() {
     folder.write("app/a.json", renamed());
     folder.run("-C app update").exits(0);
 
-    for line in ["diff git:HEAD", "diff git:HEAD sentinel-lock.json", "lockfile-diff -o git:HEAD --fail-on major"] {
+    for line in [
+        "diff git:HEAD",
+        "diff git:HEAD sentinel-lock.json",
+        "lockfile-diff -o git:HEAD --fail-on major",
+    ] {
         let run = folder.run(&format!("-C app {line} --format json"));
         assert_eq!(run.exits(1).verdicts(), ["a DRIFT PARAM_RENAMED"]);
     }
@@ -142,7 +162,10 @@ fn a_bare_list_needs_a_name_among_several_servers() {
     folder.write("new.json", renamed());
     for line in ["diff sentinel-lock.json new.json", "diff new.json"] {
         folder.run(line).exits(2).says("--server");
-        assert_eq!(folder.run(&format!("{line} -s b --format json")).verdicts(), ["b DRIFT PARAM_RENAMED"]);
+        assert_eq!(
+            folder.run(&format!("{line} -s b --format json")).verdicts(),
+            ["b DRIFT PARAM_RENAMED"]
+        );
     }
 }
 
@@ -150,7 +173,12 @@ fn a_bare_list_needs_a_name_among_several_servers() {
 fn a_file_past_the_limit_is_refused_by_name() {
     let folder = Folder::with_saved(&["a"]);
     std::fs::File::create(folder.path("huge.json")).unwrap().set_len((256 << 20) + 1).unwrap();
-    for line in ["diff a.json huge.json", "prove huge.json a.json", "check -l huge.json", "check -c huge.json"] {
+    for line in [
+        "diff a.json huge.json",
+        "prove huge.json a.json",
+        "check -l huge.json",
+        "check -c huge.json",
+    ] {
         folder.run(line).exits(2).says("huge.json").says("256 MiB");
     }
 }

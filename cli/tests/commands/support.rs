@@ -60,7 +60,8 @@ impl Folder {
     fn with(names: &[&str], server: impl Fn(&str) -> Value) -> Self {
         let folder = Self::new();
         names.iter().for_each(|name| folder.write(&format!("{name}.json"), before()));
-        let servers: serde_json::Map<_, _> = names.iter().map(|it| (it.to_string(), server(it))).collect();
+        let servers: serde_json::Map<_, _> =
+            names.iter().map(|it| (it.to_string(), server(it))).collect();
         folder.write(CONFIG, json!({ "servers": servers }));
         folder
     }
@@ -105,9 +106,19 @@ impl Folder {
     }
 
     pub(crate) fn git(&self, line: &str) {
-        let identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+        let identity = [
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.com",
+            "-c",
+            "commit.gpgsign=false",
+        ];
         let mut git = Command::new("git");
-        Run::from(git.current_dir(self.root()).args(identity).args(line.split(' ')).output().unwrap()).exits(0);
+        Run::from(
+            git.current_dir(self.root()).args(identity).args(line.split(' ')).output().unwrap(),
+        )
+        .exits(0);
     }
 
     pub(crate) fn command(&self, line: &str) -> Command {
@@ -144,7 +155,11 @@ pub(crate) struct Run {
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 

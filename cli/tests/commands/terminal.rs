@@ -9,7 +9,8 @@ use crate::support::*;
 const LEAVE_ALTERNATE_SCREEN: &str = "\x1b[?1049l";
 
 fn on_terminal(folder: &Folder, subcommand: &str, steps: Value) -> Value {
-    let arguments = ["-c", include_str!("on_terminal.py"), &steps.to_string(), SENTINEL, subcommand];
+    let arguments =
+        ["-c", include_str!("on_terminal.py"), &steps.to_string(), SENTINEL, subcommand];
     let output = Command::new("python3").current_dir(folder.root()).args(arguments).output();
     Run::from(output.unwrap()).exits(0).json()
 }

@@ -20,7 +20,9 @@ impl Watcher {
         let mut child = command.stderr(Stdio::null()).spawn().unwrap();
         let stdout = BufReader::new(child.stdout.take().unwrap());
         let (sender, lines) = mpsc::channel();
-        std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        std::thread::spawn(move || {
+            stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
         Self { child, lines }
     }
 
@@ -116,7 +118,9 @@ fn it_ends_when_its_reader_has_left() {
     folder.write("a.json", renamed());
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    Run::from(folder.command("watch").stdout(writer).spawn().unwrap()).exits(0).says("1 new finding");
+    Run::from(folder.command("watch").stdout(writer).spawn().unwrap())
+        .exits(0)
+        .says("1 new finding");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::shim::counted;
+use sentinel_core::text::counted;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};

@@ -73,7 +73,7 @@ fn header(frame: &mut Frame<'_>, area: Rect, state: &State) {
 fn gate(state: &State) -> (Tone, String) {
     let unchecked = |server: &Server| server.error().is_some() || server.locked.is_none();
     let fails = |server: &Server| {
-        server.changes().iter().any(|it| crate::shim::fails(it.severity, state.threshold))
+        server.changes().iter().any(|it| policy::fails(it.severity, state.threshold))
     };
     if state.is_busy() {
         (Tone::Notice, "checking".into())
