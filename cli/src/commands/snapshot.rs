@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use sentinel_core::text::counted;
 use sentinel_core::contract::Contract;
+use sentinel_core::text::counted;
 
 use super::present;
 use crate::context::Context;

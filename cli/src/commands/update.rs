@@ -1,7 +1,7 @@
-use sentinel_core::text::counted;
 use sentinel_core::compare as judge;
 use sentinel_core::policy::Gate;
 use sentinel_core::report::{Format, Outcome, Report};
+use sentinel_core::text::counted;
 
 use super::present;
 use super::snapshot::{self, WriteFlags};

@@ -2,9 +2,9 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use sentinel_core::text::{self, counted};
 use sentinel_core::policy::Gate;
 use sentinel_core::report::{Format, Report, ServerReport};
+use sentinel_core::text::{self, counted};
 
 use super::present;
 use crate::context::Context;

@@ -19,7 +19,8 @@ struct Session {
 }
 
 fn weather(place: &str, alerts: &str) -> Value {
-    let parameter = json!({ "type": "string", "description": "The name of the city", "examples": ["Lisbon"] });
+    let parameter =
+        json!({ "type": "string", "description": "The name of the city", "examples": ["Lisbon"] });
     json!([
         { "name": "forecast", "description": "Get the forecast for a city.",
           "inputSchema": { "type": "object", "properties": { place: parameter }, "required": [place] } },
@@ -31,7 +32,9 @@ impl Session {
     /// `files` is locked and unchanged, `new` is not locked, and `weather` now serves `live`.
     fn open(live: Value) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let write = |name: &str, content: Value| fs::write(folder.path().join(name), content.to_string()).unwrap();
+        let write = |name: &str, content: Value| {
+            fs::write(folder.path().join(name), content.to_string()).unwrap()
+        };
         let servers = json!({ "files": { "file": "files.json" }, "new": { "file": "files.json" }, "weather": { "file": "weather.json" } });
         write("sentinel.config.json", json!({ "servers": servers }));
         write("files.json", json!([{ "name": "read_file", "inputSchema": { "type": "object" } }]));
@@ -67,8 +70,10 @@ impl Session {
 
     fn work(&mut self, job: Job) {
         assert!(self.state.begin(&job));
-        let work = job.run(self.project.clone(), Arc::new(Semaphore::new(1)), CancellationToken::new());
-        self.state.finish(Done { took: Duration::from_millis(300), ..runtime::block_on(work).unwrap() });
+        let work =
+            job.run(self.project.clone(), Arc::new(Semaphore::new(1)), CancellationToken::new());
+        self.state
+            .finish(Done { took: Duration::from_millis(300), ..runtime::block_on(work).unwrap() });
     }
 
     fn screen(&mut self) -> String {
@@ -111,7 +116,11 @@ fn screens_of_servers_that_have_not_answered() {
     assert_snapshot!("checking", session.screen());
 
     let failure = Error::new(ErrorKind::Server, "exited with code 1\nno database");
-    session.state.finish(Done { server: "files".into(), took: Duration::ZERO, result: Err(failure) });
+    session.state.finish(Done {
+        server: "files".into(),
+        took: Duration::ZERO,
+        result: Err(failure),
+    });
     assert_snapshot!("failed", session.screen());
 }
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use sentinel_core::text::counted;
 use sentinel_core::contract::Contract;
 use sentinel_core::lockfile::Lockfile;
 use sentinel_core::policy::Policy;
+use sentinel_core::text::counted;
 use sentinel_core::{Rule, compare, text};
 
 use super::fetch::{Answer, Caller, Target};

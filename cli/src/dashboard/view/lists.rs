@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use sentinel_core::text::counted;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Padding, Paragraph};
 use sentinel_core::Severity;
 use sentinel_core::report::Change;
+use sentinel_core::text::counted;
 
 use super::style::{self, ACCENT, MUTED, PLAIN, STRONG, untrusted};
 use crate::dashboard::state::{Activity, Focus, Row, Server, State, Tab, Tone};
