@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use anstyle::{AnsiColor, Style};
 use sentinel_core::schema::{self, Operand, Verdict};
 use sentinel_core::{json, text};
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::context::Context;
@@ -52,7 +53,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
     })?;
     let (word, colour, sentence) = wording(&verdict, &a.origin, &b.origin);
     let witness = match &verdict {
-        Verdict::Refuted { witness } => text::inert_json(format!("{witness:#}")),
+        Verdict::Refuted { witness } => to_json(witness),
         _ => String::new(),
     };
     // Indented, it is a code block in Markdown too.
@@ -60,7 +61,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
     let gap = if witness.is_empty() { "" } else { "\n" };
     let style = if context.colours_stdout() { colour.on_default().bold() } else { Style::new() };
     context.print(&match args.format {
-        Format::Json => text::inert_json(format!("{:#}\n", serde_json::json!(verdict))),
+        Format::Json => to_json(&verdict) + "\n",
         Format::Markdown => format!("**{word}:** {}\n{gap}{witness}", text::markdown(&sentence)),
         Format::Console if context.is_quiet() && verdict == Verdict::Proven => String::new(),
         Format::Console => {
@@ -68,6 +69,10 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
         }
     })?;
     Ok(if verdict == Verdict::Proven { Exit::Passed } else { Exit::Failed })
+}
+
+fn to_json(value: &impl Serialize) -> String {
+    text::inert_json(serde_json::to_string_pretty(value).expect("every key is a string"))
 }
 
 fn read(typed: &Path, context: &Context) -> Result<Schema, Error> {

@@ -13,14 +13,16 @@ use sentinel_core::text::counted;
 use super::style::{self, ACCENT, MUTED, PLAIN, STRONG, untrusted};
 use crate::dashboard::state::{Activity, Focus, Row, Server, State, Tab, Tone};
 
+const SERVER_LINES: usize = 3;
 const SPINNER: [&str; 8] = ["⠋ ", "⠙ ", "⠹ ", "⠼ ", "⠴ ", "⠦ ", "⠧ ", "⠏ "];
 
 pub(super) fn servers(frame: &mut Frame<'_>, area: Rect, state: &State) {
     let servers = state.visible_servers();
     let focused = state.focus == Focus::Servers;
     let block = style::panel(style::title("Servers", STRONG), focused);
-    let list =
-        Window { length: servers.len(), cursor: state.server_cursor, item_height: 3, focused };
+    let is_roomy = servers.len() * (SERVER_LINES + 1) <= block.inner(area).height.into();
+    let item_height = SERVER_LINES + usize::from(is_roomy);
+    let list = Window { length: servers.len(), cursor: state.server_cursor, item_height, focused };
     list.draw(frame, area, block, |index| server(servers[index], state));
 }
 
@@ -35,7 +37,7 @@ fn server(server: &Server, state: &State) -> Vec<Line<'static>> {
     };
     let locked = match &server.locked {
         Some(contract) => format!("  {} locked", counted(contract.tools.len(), "tool")),
-        None => "  s locks it".to_owned(),
+        None => "  press s to lock".to_owned(),
     };
     vec![
         Line::from(vec![mark, untrusted(&server.name, STRONG)]),
@@ -138,10 +140,11 @@ impl Window {
             block = block.title_bottom(style::title(&position, MUTED).right_aligned());
         }
         let lines = (first..self.length).take(fits).flat_map(|index| {
-            item(index).into_iter().map(move |mut line| {
+            let marked = item(index).into_iter().map(move |mut line| {
                 line.spans.insert(0, self.gutter(index));
                 style::clip(line, inner.width.into())
-            })
+            });
+            marked.chain(std::iter::repeat(Line::default())).take(self.item_height)
         });
         frame.render_widget(Paragraph::new(lines.collect::<Vec<_>>()).block(block), area);
     }

@@ -57,6 +57,7 @@ fn popup(frame: &mut Frame<'_>, area: Rect, title: &str, lines: &[Line<'_>]) {
     let lines: Vec<_> =
         lines.iter().flat_map(|line| style::wrap(line, usize::from(width) - 6)).collect();
     let height = u16::try_from(lines.len() + 4).unwrap_or(u16::MAX);
+    frame.buffer_mut().set_style(area, MUTED.not_bold());
     let area = area.centered(Length(width), Length(height));
     frame.render_widget(Clear, area);
     frame.render_widget(Paragraph::new(lines).block(block), area);
