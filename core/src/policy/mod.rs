@@ -97,7 +97,7 @@ impl Policy {
         let patterns = self.uses_of(server).unwrap_or_default().iter();
         patterns
             .filter(move |pattern| !tools.clone().any(|tool| glob_matches(pattern, tool.name())))
-            .map(|pattern| format!("`{pattern}` in `uses` matches no tool; check its spelling"))
+            .map(|pattern| format!("`{pattern}` in `uses` matches no tool; correct or remove it"))
     }
 
     fn uses_of(&self, server: &str) -> Option<&[String]> {

@@ -99,7 +99,7 @@ impl Change {
                 (Some(IgnoredBy::Waiver), Some(reason), until.map(|date| date.to_string()))
             }
             Some(SetAside::Unused) => {
-                (Some(IgnoredBy::Uses), Some("the tool is not in `uses`".to_owned()), None)
+                (Some(IgnoredBy::Uses), Some("not in the server's `uses`".to_owned()), None)
             }
             Some(SetAside::RuleOff) => {
                 (Some(IgnoredBy::Rules), Some("the rule is OFF in `rules`".to_owned()), None)

@@ -16,6 +16,7 @@ const BODY: usize = 8;
 /// A brief report gives whole entries until it has used this many lines, shared among the servers.
 const BRIEF_LINES: usize = 26;
 const BRIEF_NOTES: usize = 3;
+const LONGEST_DIFF: usize = 5_000;
 
 pub(super) fn render(report: &Report, options: &RenderOptions<'_>) -> String {
     let drifted = report.servers.iter().filter(|server| server.status == Status::Drift).count();
@@ -60,14 +61,14 @@ impl Console<'_> {
         for group in fold::by_reason(&server.ignored) {
             self.ignored(&group);
         }
-        if let Some(version) = server.version.as_ref().filter(|_| server.status == Status::Drift) {
-            let style = if version.sufficient == Some(false) { YELLOW } else { DIM };
+        if let Some(advice) = wording::version_advice(server) {
+            let falls_short =
+                server.version.as_ref().is_some_and(|version| version.sufficient == Some(false));
             self.page.gap();
-            let sentence = version.sentence();
             self.page.paragraph(
                 MARGIN,
                 MARGIN,
-                &[(style, &text::shorten(&sentence, LONGEST_SUMMARY))],
+                &[(if falls_short { YELLOW } else { DIM }, &advice)],
             );
         }
         if server.status != Status::Clean || !server.ignored.is_empty() {
@@ -110,7 +111,7 @@ impl Console<'_> {
         let (first, tools) = (entry.first(), entry.tools());
         let subject = match tools.as_slice() {
             [] => String::new(),
-            [tool] => format!("{}:", text::shorten(tool, LONGEST_NAME)),
+            [_] | [_, _] => format!("{}:", wording::names(&tools, 0)),
             _ => format!("{} tools:", tools.len()),
         };
         let spans = [
@@ -120,7 +121,7 @@ impl Console<'_> {
             (DIM, &format!("[{}]", first.rule)),
         ];
         self.page.paragraph(MARGIN, BODY, &spans);
-        if tools.len() > 1 {
+        if tools.len() > 2 {
             let lines = if self.fails(first) { 3 } else { 1 };
             let limit = if self.is_brief() { self.room(lines) } else { usize::MAX };
             self.page.paragraph(BODY, BODY, &[(NORMAL, &wording::names(&tools, limit))]);
@@ -133,7 +134,7 @@ impl Console<'_> {
         let is_self_evident = example.is_some() || first.severity != Severity::Major;
         let is_needed = first.text_change().is_some() || fold::detail_is_evidence(first.rule);
         if !self.is_brief() || is_needed || !is_self_evident {
-            let notes = entry.notes(if self.is_brief() { self.room(2) } else { LONGEST_DETAIL });
+            let notes = entry.notes(if self.is_brief() { self.room(2) } else { LONGEST_DIFF });
             let most = if self.is_brief() && is_self_evident { BRIEF_NOTES } else { notes.len() };
             notes.iter().take(most).for_each(|note| self.note(note));
             self.abridged |= notes.len() > most;
@@ -227,13 +228,23 @@ impl Console<'_> {
         let style = if outcome == Outcome::Passed { GREEN } else { RED };
         let word = format!("{}:", wording::outcome_word(outcome));
         let reason = wording::outcome_reason(report, self.options.threshold);
-        self.page.gap();
-        self.page.paragraph(0, MARGIN, &[(style.bold(), &word), (NORMAL, &reason)]);
+        if self.options.verdict {
+            self.page.gap();
+            self.page.paragraph(0, MARGIN, &[(style.bold(), &word), (NORMAL, &reason)]);
+        }
         if self.abridged {
-            self.page.unwrapped(&[(DIM, "To see every detail:"), (CYAN, "sentinel diff")]);
+            self.page
+                .unwrapped(&[(DIM, "To see every detail:"), (CYAN, &self.options.details_command)]);
         }
         if let Some(command) = wording::accept_command(report, self.options) {
             self.page.unwrapped(&[(DIM, "To accept these changes:"), (CYAN, &command)]);
+            let mut tools =
+                report.changes().map(|change| &change.tool).filter(|tool| !tool.is_empty());
+            if outcome == Outcome::Failed
+                && tools.next().is_some_and(|first| tools.any(|tool| tool != first))
+            {
+                self.page.unwrapped(&[(DIM, "To accept only some, add"), (CYAN, "--tool NAME")]);
+            }
         }
     }
 

@@ -49,6 +49,12 @@ fn write_value(value: &Value, line: &mut String) {
 /// The changed words with a few around them, on one line, in about `limit` characters.
 pub(super) fn word_diff(old: &str, new: &str, limit: usize) -> Vec<DiffPart> {
     let parts = text::word_diff(old, new);
+    if parts.iter().all(|part| part.kind == DiffKind::Same) {
+        return vec![DiffPart {
+            kind: DiffKind::Same,
+            text: "Only its spacing differs.".to_owned(),
+        }];
+    }
     let mut excerpt = Vec::new();
     let mut room = limit;
     for (index, part) in parts.iter().enumerate() {

@@ -58,7 +58,8 @@ fn opening(report: &Report, options: &RenderOptions<'_>) -> String {
     let word = wording::outcome_word(report.outcome(options.threshold));
     let reason = markdown(&wording::outcome_reason(report, options.threshold));
     let heading = options.heading.as_deref().unwrap_or("MCP Sentinel");
-    format!("## {heading}\n\n**{word}:** {reason}\n")
+    let verdict = if options.verdict { format!("\n**{word}:** {reason}\n") } else { String::new() };
+    format!("## {heading}\n{verdict}")
 }
 
 #[derive(Default)]
@@ -96,9 +97,8 @@ impl<'a> Document<'a> {
             let warning = markdown(&text::shorten(warning, LONGEST_DETAIL));
             self.add(Priority::Remark, Some(heading), format!("\n**Warning:** {warning}\n"));
         }
-        if let Some(version) = server.version.as_ref().filter(|_| server.status == Status::Drift) {
-            let sentence = markdown(&text::shorten(&version.sentence(), LONGEST_SUMMARY));
-            self.add(Priority::Remark, Some(heading), format!("\n{sentence}\n"));
+        if let Some(advice) = wording::version_advice(server) {
+            self.add(Priority::Remark, Some(heading), format!("\n{}\n", markdown(&advice)));
         }
     }
 
@@ -201,7 +201,7 @@ impl<'a> Document<'a> {
 
 fn headline(entry: &Group<'_>) -> String {
     let subject = match entry.tools().as_slice() {
-        tools @ ([] | [_]) => wording::list(tools, 0, code_span),
+        tools @ ([] | [_] | [_, _]) => wording::list(tools, 0, code_span),
         tools => format!("{} tools", tools.len()),
     };
     line(entry.first(), &subject)
@@ -217,7 +217,7 @@ fn line(change: &Change, subject: &str) -> String {
 fn evidence(entry: &Group<'_>) -> String {
     let tools = entry.tools();
     let mut items = Vec::new();
-    if tools.len() > 1 {
+    if tools.len() > 2 {
         items.push(wording::list(&tools, LONGEST_TOOL_LIST, code_span));
     }
     let notes = entry.notes(LONGEST_DETAIL);

@@ -54,9 +54,13 @@ pub struct RenderOptions<'a> {
     pub detail: Detail,
     /// Console and Markdown: decides the verdict.
     pub threshold: Threshold,
+    /// Console and Markdown: whether to say that the gate passed or failed.
+    pub verdict: bool,
     /// Console and Markdown: the command that accepts the changes, such as `sentinel update`.
     pub accept_command: Option<String>,
-    /// Markdown: the heading, in place of the verdict. It is trusted, and not escaped.
+    /// Console: the command that gives the full report, named when a brief one leaves some out.
+    pub details_command: String,
+    /// Markdown: the heading, in place of "MCP Sentinel". It is trusted, and not escaped.
     pub heading: Option<String>,
     /// Markdown: the most bytes to write. The least severe findings go first, and a note says so.
     pub max_bytes: Option<usize>,
@@ -71,7 +75,9 @@ impl Default for RenderOptions<'_> {
             width: 100,
             detail: Detail::default(),
             threshold: Threshold::Major,
+            verdict: true,
             accept_command: None,
+            details_command: "sentinel diff".to_owned(),
             heading: None,
             max_bytes: None,
             places: Places::default(),

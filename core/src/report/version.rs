@@ -29,13 +29,19 @@ pub enum Bump {
     Major,
 }
 
+impl From<Severity> for Bump {
+    fn from(severity: Severity) -> Self {
+        match severity {
+            Severity::Major => Self::Major,
+            Severity::Minor => Self::Minor,
+            Severity::Patch => Self::Patch,
+        }
+    }
+}
+
 impl VersionAdvice {
     pub(crate) fn new(worst: Severity, old: Option<&str>, new: Option<&str>) -> Self {
-        let bump = match worst {
-            Severity::Major => Bump::Major,
-            Severity::Minor => Bump::Minor,
-            Severity::Patch => Bump::Patch,
-        };
+        let bump = Bump::from(worst);
         let sufficient = match (old.and_then(Version::release), new.and_then(Version::parse)) {
             (Some(old), Some(new)) if new >= old => Some(new >= old.bumped(bump)),
             _ => None,
@@ -43,15 +49,16 @@ impl VersionAdvice {
         Self { old: old.map(str::to_owned), new: new.map(str::to_owned), bump, sufficient }
     }
 
-    pub(super) fn sentence(&self) -> String {
+    /// What follows "these changes call for".
+    pub(super) fn demand(&self) -> String {
         let bump = match self.bump {
             Bump::Major => "major",
             Bump::Minor => "minor",
             Bump::Patch => "patch",
         };
-        let advice = format!("These changes call for a {bump} version bump");
+        let advice = format!("a {bump} version bump");
         let (Some(old), Some(new), Some(false)) = (&self.old, &self.new, self.sufficient) else {
-            return advice + ".";
+            return advice;
         };
         let due = Version::release(old).map(|old| old.bumped(self.bump).0);
         let due = due.map(|[major, minor, patch]| format!(", to {major}.{minor}.{patch}"));
@@ -60,7 +67,7 @@ impl VersionAdvice {
         } else {
             format!("only moved from {old} to {new}")
         };
-        format!("{advice}{}, but `serverInfo.version` {moved}.", due.unwrap_or_default())
+        format!("{advice}{}, but `serverInfo.version` {moved}", due.unwrap_or_default())
     }
 }
 

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use super::fold::Group;
-use super::{Change, Outcome, RenderOptions, Report, ServerReport, Status, excerpt};
+use super::{Bump, Change, Outcome, RenderOptions, Report, ServerReport, Status, excerpt};
 use crate::config::Threshold;
 use crate::text::{self, counted};
-use crate::{Direction, Severity, Witness, WitnessKind, policy};
+use crate::{Direction, Rule, Severity, Witness, WitnessKind, policy};
 
 /// A name or summary past these lengths is cut, so that no server can flood a report.
 pub(super) const LONGEST_NAME: usize = 130;
@@ -79,11 +79,26 @@ pub(super) fn outcome_reason(report: &Report, threshold: Threshold) -> String {
             format!("{unchecked}. Elsewhere, {findings}.")
         }
         _ if !unchecked.is_empty() => format!("{unchecked}."),
+        Some(findings) if ignored > 0 => format!("{findings}, not counting {ignored} ignored."),
         Some(findings) => format!("{findings}."),
         None if ignored > 0 => format!("{} ignored.", counted(ignored, noun)),
         None if report.is_audit() => "no findings.".to_owned(),
         None => "no drift.".to_owned(),
     }
+}
+
+/// The bump that is due, where there is drift to speak of.
+pub(super) fn version_advice(server: &ServerReport) -> Option<String> {
+    let advice = server.version.as_ref().filter(|_| server.status == Status::Drift)?;
+    let subject = if advice.bump > Bump::from(server.severity) {
+        "With the ignored ones, these"
+    } else {
+        "These"
+    };
+    Some(
+        text::shorten(&format!("{subject} changes call for {}.", advice.demand()), LONGEST_SUMMARY)
+            .into_owned(),
+    )
 }
 
 /// The command that records what the report shows, if there is anything to record.
@@ -128,7 +143,8 @@ pub(super) fn list(names: &[&str], limit: usize, show: impl Fn(&str) -> String) 
 /// The summary, with the field if it does not name it.
 pub(super) fn summary(change: &Change) -> String {
     let summary = text::shorten(&change.summary, LONGEST_SUMMARY);
-    if change.summary.contains(&change.field) {
+    let is_hint = matches!(change.rule, Rule::AnnotationChanged | Rule::ReadOnlyRevoked);
+    if is_hint || change.summary.contains(&change.field) {
         summary.into_owned()
     } else {
         format!("{summary}, at `{}`", text::shorten(&change.field, LONGEST_NAME))
@@ -140,10 +156,14 @@ pub(super) fn witness_labels(witness: &Witness) -> (&'static str, &'static str) 
     match (witness.kind, witness.direction) {
         (WitnessKind::Call, Direction::Backward) => ("this call was valid", "and is now refused"),
         (WitnessKind::Call, Direction::Forward) => {
-            ("this call is now valid", "the old server refuses")
+            ("this call is now valid", "but was refused before")
         }
-        (WitnessKind::Result, Direction::Backward) => ("a result may now be", "old readers refuse"),
-        (WitnessKind::Result, Direction::Forward) => ("an old result may be", "new readers refuse"),
+        (WitnessKind::Result, Direction::Backward) => {
+            ("a result may now be", "which was ruled out")
+        }
+        (WitnessKind::Result, Direction::Forward) => {
+            ("an old result may be", "which is now ruled out")
+        }
     }
 }
 
