@@ -28,18 +28,19 @@ use crate::error::{Error, ErrorKind, Exit};
 /// A lockfile and CI gate for the contracts of MCP servers
 #[derive(Parser)]
 #[command(name = "sentinel", version, max_term_width = 100, after_help = OVERVIEW)]
+#[command(args_override_self = true)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Run as if started in DIR
     #[arg(short = 'C', value_name = "DIR", global = true, help_heading = GLOBAL)]
     directory: Option<PathBuf>,
-    /// Print only findings, warnings and errors
+    /// Show no progress, and no console report when the run passes
     #[arg(short, long, global = true, help_heading = GLOBAL)]
     quiet: bool,
     /// When to use colour
     #[arg(long, value_name = "WHEN", default_value = "auto", ignore_case = true)]
-    #[arg(global = true, help_heading = GLOBAL)]
+    #[arg(num_args = 0..=1, default_missing_value = "always", global = true, help_heading = GLOBAL)]
     color: clap::ColorChoice,
 }
 

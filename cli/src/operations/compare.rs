@@ -3,16 +3,19 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use sentinel_core::Rule;
 use sentinel_core::calls::Replay;
 use sentinel_core::compare::{self, Pair};
+use sentinel_core::config::{Endpoint, ServerConfig};
 use sentinel_core::contract::Contract;
 use sentinel_core::policy::Gate;
 use sentinel_core::report::ServerReport;
 
 use super::calls::CallLog;
 use super::checked::Checked;
-use super::fetch::{self, Answer, Caller, Target};
+use super::fetch::{self, Answer, Caller, Live, Target};
 use crate::error::{Error, ErrorKind};
+use crate::mcp;
 use crate::project::Project;
 use crate::source::Loaded;
 
@@ -83,20 +86,18 @@ pub(crate) fn answered<'a>(
     answers: &'a BTreeMap<String, Answer>,
     calls: Option<&Path>,
 ) -> Result<Vec<ServerReport>, Error> {
-    let (mut pairs, mut warnings, mut entries) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut pairs, mut answered, mut entries) = (Vec::new(), Vec::new(), Vec::new());
     for (name, answer) in answers {
         match answer {
             Ok(live) => {
                 pairs.push(Pair::new(name, locked(name), Some(&live.contract)));
-                warnings.push(&live.warnings);
+                answered.push(live);
             }
             Err(failure) => entries.push(ServerReport::error(name, failure)),
         }
     }
-    for (mut entry, warnings) in paired(project, &pairs, calls)?.into_iter().zip(warnings) {
-        entry.warnings.extend_from_slice(warnings);
-        entries.push(entry);
-    }
+    let compared = paired(project, &pairs, calls)?.into_iter().zip(answered);
+    entries.extend(compared.map(|(entry, live)| with_warnings(project, entry, live)));
     Ok(entries)
 }
 
@@ -112,9 +113,26 @@ pub(crate) fn server(
         Err(failure) => return ServerReport::error(name, failure),
     };
     let pair = Pair::new(name, Some(locked), Some(&live.contract));
-    let mut entry = with_own_calls(project, &pair);
+    with_warnings(project, with_own_calls(project, &pair), live)
+}
+
+fn with_warnings(project: &Project, mut entry: ServerReport, live: &Live) -> ServerReport {
     entry.warnings.extend_from_slice(&live.warnings);
+    let lost_tools = entry.changes.iter().any(|change| change.rule == Rule::ToolRemoved);
+    if lost_tools && project.config.servers.get(&entry.server).is_some_and(has_credential) {
+        let hint = "tools can vanish for a credential with fewer scopes; \
+                    check that this one has the scopes of the one that was locked";
+        entry.warnings.push(hint.to_owned());
+    }
     entry
+}
+
+fn has_credential(server: &ServerConfig) -> bool {
+    match &server.endpoint {
+        Endpoint::Stdio { env, .. } => env.keys().any(|name| mcp::names_credential(name)),
+        Endpoint::Remote { headers, oauth, .. } => !headers.is_empty() || oauth.is_some(),
+        Endpoint::File(_) => false,
+    }
 }
 
 /// An entry for each pair, in their order.
