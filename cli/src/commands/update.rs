@@ -53,7 +53,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
         .with_help("a pattern matches a tool's whole name, with * and ?; quote it for the shell"));
     }
 
-    let accepted = changes_to_accept(&project, &recorder, &survey)?;
+    let accepted = changes_to_accept(&project, &recorder, &survey)?.without_verdict();
     present::report(&accepted, args.report.format, context)?;
     let (Ok(contracts), Outcome::Passed) = (contracts, accepted.outcome) else {
         return Err(snapshot::nothing_written(&recorder));

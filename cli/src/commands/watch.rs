@@ -126,7 +126,7 @@ impl Printer<'_> {
             Style::Console => {
                 let checked =
                     Checked::of_report(project, report, Gate::Diff).offering_update(project);
-                present::render(&checked, Format::Console, self.context)
+                present::render(&checked.without_verdict(), Format::Console, self.context)
             }
         };
         let printed = self.context.print_to_reader(&(text + "\n"));

@@ -33,6 +33,10 @@ pub struct Checked {
     #[serde(skip)]
     accept_command: Option<String>,
     #[serde(skip)]
+    details_command: String,
+    #[serde(skip)]
+    is_gate: bool,
+    #[serde(skip)]
     anchor: Anchor,
 }
 
@@ -61,6 +65,8 @@ impl Checked {
             lockfile: project.path(project.lockfile_name()),
             detail: if gate == Gate::Check { Detail::Brief } else { Detail::Full },
             accept_command: None,
+            details_command: project.command("diff"),
+            is_gate: true,
             anchor: Anchor { dir: project.dir(), path: path.to_owned(), source: None },
         }
     }
@@ -81,6 +87,11 @@ impl Checked {
         self
     }
 
+    /// For a report that only informs, where "passed" or "failed" would mislead.
+    pub(crate) fn without_verdict(self) -> Self {
+        Self { is_gate: false, ..self }
+    }
+
     /// The report as the command line prints it, without colour.
     pub fn render(&self, format: Format) -> String {
         report::render(&self.report, format, &self.render_options())
@@ -92,6 +103,8 @@ impl Checked {
         options.threshold = self.fail_on;
         options.detail = self.detail;
         options.accept_command = self.accept_command.clone();
+        options.details_command = self.details_command.clone();
+        options.verdict = self.is_gate;
         options.places = match &self.anchor.source {
             Some(source) => Places::in_file(self.anchor.uri(), source),
             None => Places::first_line_of(self.anchor.uri()),
