@@ -68,7 +68,10 @@ impl<'a> Audience<'a> {
 
         let mut causes: BTreeMap<(usize, String), (&Place<'_>, Vec<&Row>)> = BTreeMap::new();
         for (&(limit, row), places) in &breaches {
-            for place in places {
+            // Generators copy all their definitions into every tool, so one of those stands for all.
+            let (defined, direct): (Vec<_>, Vec<_>) =
+                places.iter().partition(|place| place.is_in_definitions());
+            for place in direct.into_iter().chain(defined.first().copied()) {
                 let cause = causes.entry((limit, place.pointer())).or_insert((place, Vec::new()));
                 cause.1.push(&LIMITS[limit].rows[row]);
             }

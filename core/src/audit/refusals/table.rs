@@ -101,7 +101,7 @@ pub(super) const LIMITS: &[Limit] = &[
         problem: "an input schema that is not an object",
         fix: r#"Put `"type": "object"` at its top."#,
         is_illegal: true,
-        rows: &[row(&[Anthropic, OpenAi], Shared, "2026-12", InputRoot(|root| root["type"] != "object"))],
+        rows: &[row(&[Anthropic, OpenAi], Shared, "2026-12", InputRoot(|root| !root.is_null() && root["type"] != "object"))],
     },
     Limit {
         problem: "`anyOf`, `oneOf` or `allOf` at the top of the input schema",
@@ -182,13 +182,13 @@ pub(super) const LIMITS: &[Limit] = &[
         rows: &[row(&[Anthropic, OpenAi, Gemini, VsCode, Cursor, Windsurf], Shared, "2026-07", NodeOverHttp(shape::has_invalid_header))],
     },
     Limit {
-        problem: "`$schema` in the input schema",
+        problem: "`$schema` in `parameters`",
         fix: "Drop it, or have the client pass the schema as `parametersJsonSchema`.",
         is_illegal: false,
         rows: &[row(&[Gemini], Own, "2026-12", InputRoot(|root| shape::has_any(root, &["$schema"])))],
     },
     Limit {
-        problem: "`oneOf`, `allOf`, `const` or an exclusive bound",
+        problem: "`oneOf`, `allOf`, `const` or an exclusive bound in `parameters`",
         fix: "Use `anyOf`, `enum`, `minimum` and `maximum`, or have the client pass the schema as `parametersJsonSchema`.",
         is_illegal: false,
         rows: &[row(&[Gemini], Own, "2026-08", Test::Node(shape::is_outside_gemini_subset))],
