@@ -1,9 +1,10 @@
 //! `sentinel discover`
 
 use crate::context::Context;
-use crate::discover::{Found, Machine, config_file, discover, listing};
+use crate::discover::{Found, Machine, config_file, discover, listing, workflow};
 use crate::error::{Error, Exit};
 use crate::flags::ConfigFlag;
+use crate::wording;
 
 /// List the servers that your MCP clients are set up with; none is started
 #[derive(clap::Args)]
@@ -34,7 +35,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
         context.warn(error.message());
         Ok(Default::default())
     })?;
-    let discovery = discover(&Machine::this_one(context.dir()), &config);
+    let machine = Machine::this_one(context.dir());
+    let discovery = discover(&machine, &config);
     discovery.warnings.iter().for_each(|warning| context.warn(warning));
     if args.json {
         context.print(&format!("{:#}\n", discovery.to_json()))?;
@@ -46,22 +48,31 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
     if args.write {
         let asks = context.is_interactive() && !args.all && !args.json;
         let chosen = if asks { listing::choose(&offered, context)? } else { offered };
-        write(&chosen, &args.config, context)?;
+        write(&chosen, &args.config, &machine, context)?;
     } else if !offered.is_empty() && !args.json {
         context.note("`sentinel discover --write` adds them to the config");
     }
     Ok(Exit::Passed)
 }
 
-fn write(chosen: &[&Found], config: &ConfigFlag, context: &Context) -> Result<(), Error> {
+fn write(
+    chosen: &[&Found],
+    config: &ConfigFlag,
+    machine: &Machine,
+    context: &Context,
+) -> Result<(), Error> {
     if chosen.is_empty() {
         context.note("nothing to add, so nothing was written");
         return Ok(());
     }
     let path = config.path();
-    config_file::add(&context.path(&path), chosen)?;
+    config_file::add(&context.path(&path), chosen, machine)?;
     context.status("Added", &format!("{} to {}", listing::servers(chosen.len()), path.display()));
     listing::tell_variables(chosen, context);
+    let unpassed = workflow::unpassed_variables(machine, chosen);
+    if !unpassed.is_empty() {
+        context.note(&format!("add {} under `env` in {}", wording::list(unpassed), workflow::PATH));
+    }
     context.note("next, `sentinel doctor` tries them and `sentinel snapshot` locks them");
     Ok(())
 }

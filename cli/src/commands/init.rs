@@ -35,8 +35,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
     let path = context.path(&shown);
     let machine = Machine::this_one(&context.dir().join(&dir));
     let asks = context.is_interactive() && !args.yes;
-    let top = machine.repository_root().map_or_else(|| context.path(&dir), Path::to_owned);
-    let workflow_path = top.join(workflow::PATH);
+    let workflow_path = workflow::path(&machine);
 
     if is_taken(&path) {
         context.warn(&format!("{} already exists, and was left as it is", shown.display()));
@@ -56,7 +55,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
     let chosen = if asks { listing::choose(&offered, context)? } else { offered };
     let wants_workflow = args.workflow || asks && !is_taken(&workflow_path) && wants_workflow()?;
 
-    config_file::add(&path, &chosen)?;
+    config_file::add(&path, &chosen, &machine)?;
     context
         .status("Wrote", &format!("{} with {}", shown.display(), listing::servers(chosen.len())));
     if wants_workflow {

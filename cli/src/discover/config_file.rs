@@ -7,7 +7,8 @@ use jsonc_parser::{ParseOptions, ast};
 use sentinel_core::config::{self, Config};
 use sentinel_core::json;
 
-use super::Found;
+use super::locations::real_path;
+use super::{Found, Machine, Server};
 use crate::error::{Error, ErrorKind};
 use crate::files::{self, Replacement};
 
@@ -23,12 +24,14 @@ pub(crate) fn read(path: &Path) -> Result<Config, Error> {
 }
 
 /// Adds the servers whose names are free. A new config gets its JSON Schema beside it.
-pub(crate) fn add(path: &Path, servers: &[&Found]) -> Result<(), Error> {
+pub(crate) fn add(path: &Path, servers: &[&Found], machine: &Machine) -> Result<(), Error> {
     let replacement = Replacement::begin(path)?;
     let before = files::read_if_present(path)?.filter(|bytes| !bytes.trim_ascii().is_empty());
     let is_new = before.is_none();
     let before = before.unwrap_or_else(|| template().into_bytes());
 
+    let servers =
+        servers.iter().map(|found| (&*found.name, relocated(&found.server, path, machine)));
     let text = json::decode(&before).map_err(|cause| invalid(path, &cause))?;
     let after = encoded_like(&before, &with_servers(path, &text, servers)?);
     parse(path, &after)?;
@@ -41,6 +44,17 @@ pub(crate) fn add(path: &Path, servers: &[&Found]) -> Result<(), Error> {
     Ok(())
 }
 
+/// A client's `cwd` starts at the project, and ours at the config, which may lie elsewhere.
+fn relocated(server: &Server, config: &Path, machine: &Machine) -> Server {
+    let mut server = server.clone();
+    if real_path(files::folder_of(config)) != machine.project() {
+        let from_project = |cwd: String| machine.project().join(cwd).display().to_string();
+        server.cwd =
+            server.cwd.map(|cwd| if cwd.starts_with('$') { cwd } else { from_project(cwd) });
+    }
+    server
+}
+
 fn template() -> String {
     let schema = format!(r#""$schema": "./{SCHEMA_FILE}""#);
     let keys =
@@ -48,16 +62,20 @@ fn template() -> String {
     format!("{{\n  {}\n}}\n", keys.join(",\n  "))
 }
 
-fn with_servers(path: &Path, text: &str, servers: &[&Found]) -> Result<String, Error> {
+fn with_servers<'a>(
+    path: &Path,
+    text: &str,
+    servers: impl Iterator<Item = (&'a str, Server)>,
+) -> Result<String, Error> {
     let options = ParseOptions::default();
     let root = CstRootNode::parse(text, &options).map_err(|cause| invalid(path, &cause))?;
     let list = root.object_value_or_set().object_value_or_set("servers");
-    for found in servers.iter().filter(|found| list.get(&found.name).is_none()) {
+    for (name, server) in servers.filter(|(name, _)| list.get(name).is_none()) {
         // Going by way of text keeps the keys in the order in which `Server` declares them.
-        let entry = serde_json::to_string(&found.server).map_err(|cause| invalid(path, &cause))?;
+        let entry = serde_json::to_string(&server).map_err(|cause| invalid(path, &cause))?;
         let entry = jsonc_parser::parse_to_ast(&entry, &Default::default(), &options);
         if let Some(entry) = entry.map_err(|cause| invalid(path, &cause))?.value {
-            list.append(&found.name, input(entry));
+            list.append(name, input(entry));
         }
     }
     Ok(root.to_string())

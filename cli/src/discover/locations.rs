@@ -49,7 +49,7 @@ impl Machine {
     }
 
     /// The top of the git repository that the project is in.
-    pub(crate) fn repository_root(&self) -> Option<&Path> {
+    pub(super) fn repository_root(&self) -> Option<&Path> {
         self.project.ancestors().find(|folder| folder.join(".git").exists())
     }
 
@@ -116,7 +116,7 @@ impl Machine {
     }
 }
 
-fn real_path(path: &Path) -> PathBuf {
+pub(super) fn real_path(path: &Path) -> PathBuf {
     // On Windows `canonicalize` gives a `\\?\` path, which no client writes.
     let resolved = if cfg!(windows) { None } else { path.canonicalize().ok() };
     resolved.or_else(|| std::path::absolute(path).ok()).unwrap_or_else(|| path.to_owned())

@@ -4,32 +4,20 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sentinel_core::config::{Config, variables};
 
+use super::identity::Identity;
 use super::references::variable_name;
 use super::secrets::{self, Secret};
 use super::{Found, Server, Slot};
 
 pub(super) fn merge(entries: Vec<Found>, config: &Config) -> Vec<Found> {
-    let mut servers: Vec<Found> = Vec::new();
-    for entry in entries {
-        let is_same = |it: &&mut Found| it.server.is_same(&entry.server, it.name == entry.name);
-        match servers.iter_mut().find(is_same) {
-            Some(first) => absorb(first, entry),
-            None => servers.push(entry),
-        }
-    }
+    let mut servers = without_duplicates(entries);
     name_apart(&mut servers);
+    mark_configured(&mut servers, config);
 
-    let configured: BTreeMap<_, _> =
-        config.servers.iter().map(|(name, server)| (name, Server::configured(server))).collect();
-    let taken = configured.values().flat_map(Server::required_variables);
+    let configured = config.servers.values().map(Server::configured);
+    let taken = configured.flat_map(|server| server.required_variables());
     let mut names = VariableNames(taken.map(|name| (name, None)).collect());
     for found in &mut servers {
-        // An entry of the same name is taken for this server, which the user has since edited.
-        let has_name = |name: &&&String| **name == &found.name;
-        let known = (configured.keys().find(has_name)).or_else(|| {
-            configured.keys().find(|name| configured[*name].is_same(&found.server, false))
-        });
-        found.configured_as = known.map(|name| (*name).clone());
         if found.configured_as.is_some() {
             replace_secrets(found, &mut VariableNames::default());
         } else {
@@ -38,6 +26,36 @@ pub(super) fn merge(entries: Vec<Found>, config: &Config) -> Vec<Found> {
     }
     servers.sort_by(|a, b| a.name.cmp(&b.name));
     servers
+}
+
+fn without_duplicates(entries: Vec<Found>) -> Vec<Found> {
+    let mut servers: Vec<(Found, Identity)> = Vec::new();
+    for entry in entries {
+        let identity = Identity::of(&entry.server);
+        let first = servers.iter_mut().find(|(first, known)| {
+            known.is_exactly(&identity) || first.name == entry.name && known.agrees_with(&identity)
+        });
+        match first {
+            Some((first, _)) => absorb(first, entry),
+            None => servers.push((entry, identity)),
+        }
+    }
+    servers.into_iter().map(|(found, _)| found).collect()
+}
+
+/// An entry with a server's name is taken for that server, which the user may since have edited.
+fn mark_configured(servers: &mut [Found], config: &Config) {
+    let mut unclaimed: BTreeMap<_, _> = (config.servers.iter())
+        .map(|(name, server)| (name.clone(), Identity::of(&Server::configured(server))))
+        .collect();
+    for found in servers.iter_mut() {
+        found.configured_as = unclaimed.remove(&found.name).map(|_| found.name.clone());
+    }
+    for found in servers.iter_mut().filter(|found| found.configured_as.is_none()) {
+        let identity = Identity::of(&found.server);
+        let same = unclaimed.iter().find(|(_, known)| known.differs_only_in_secrets(&identity));
+        found.configured_as = same.map(|(name, _)| name.clone());
+    }
 }
 
 fn absorb(first: &mut Found, other: Found) {

@@ -4,6 +4,7 @@ mod clients;
 pub(crate) mod config_file;
 mod document;
 mod entry;
+mod identity;
 pub(crate) mod listing;
 mod locations;
 mod merge;
@@ -20,6 +21,7 @@ use sentinel_core::config::Config;
 use serde::Serialize;
 
 use clients::{CLIENTS, Client};
+use identity::Identity;
 pub(crate) use locations::Machine;
 pub(crate) use server::{Server, Slot};
 
@@ -95,16 +97,16 @@ impl Search<'_> {
         }
 
         entries.sort_by_key(|(_, entry)| !entry.is_local);
-        let mut first_use: BTreeMap<String, (String, Server)> = BTreeMap::new();
+        let mut first_use: BTreeMap<String, (String, Identity)> = BTreeMap::new();
         for (source, entry) in entries {
             let read = match entry.skip.clone().or_else(|| switches.reason(&entry.name)) {
                 Some(reason) => Err(reason),
                 None => entry::read(&entry, client, self.machine),
             };
             let read = read.and_then(|(server, notes)| {
-                let first = (source.file.clone(), server.clone());
+                let first = (source.file.clone(), Identity::of(&server));
                 let (file, first) = first_use.entry(entry.name).or_insert(first);
-                if client.nearest_wins && !first.is_same(&server, true) {
+                if client.nearest_wins && !first.agrees_with(&Identity::of(&server)) {
                     return Err(format!("overridden by the server of that name in {file}"));
                 }
                 Ok((server, notes))

@@ -248,7 +248,9 @@ fn names_secret(name: &str) -> bool {
     let is_about_one = ["_file", "_path", "_dir", "_name", "_header", "_url", "_user", "_username"]
         .iter()
         .any(|ending| name.ends_with(ending) && name != "auth_header");
-    name == "pwd" || names_credential(&name) && !is_switch && !is_about_one
+    name == "pwd"
+        || name.contains("webhook")
+        || names_credential(&name) && !is_switch && !is_about_one
 }
 
 /// Switches, and the paths of files that hold the secret instead.
@@ -272,7 +274,7 @@ fn looks_random(word: &str) -> bool {
     word.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| {
         let changes = run.as_bytes().windows(2);
         let changes = changes.filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit());
-        run.len() >= 16 && changes.count() >= if run.len() >= 24 { 1 } else { 3 }
+        run.len() >= 12 && changes.count() >= if run.len() >= 24 { 1 } else { 3 }
     })
 }
 

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use sentinel_core::config::{Endpoint, RemoteTransport, ServerConfig, variables};
 use serde::{Serialize, Serializer};
 
-use super::secrets;
 use super::wrappers::program_name;
 
 /// It has a command or a URL, and serializes as its entry.
@@ -129,37 +128,6 @@ impl Server {
             names.extend(required.map(|(name, _)| name.to_owned()));
         });
         names
-    }
-
-    /// Whether two entries reach the same server, whatever credentials they use. Entries that
-    /// `share_a_name` may differ in settings that only one of them has.
-    pub(super) fn is_same(&self, other: &Self, share_a_name: bool) -> bool {
-        let (ours, theirs) = (self.identity(), other.identity());
-        let agree = |ours: &BTreeMap<String, String>, theirs: &BTreeMap<String, String>| {
-            let is_met = |(name, value): (&String, &String)| match theirs.get(name) {
-                Some(other) => other == value,
-                None => share_a_name || value.contains(secrets::BLANK),
-            };
-            ours.iter().all(is_met)
-        };
-        (&ours.command, &ours.args, &ours.cwd) == (&theirs.command, &theirs.args, &theirs.cwd)
-            && ours.url == theirs.url
-            && agree(&ours.env, &theirs.env)
-            && agree(&theirs.env, &ours.env)
-            && agree(&ours.headers, &theirs.headers)
-            && agree(&theirs.headers, &ours.headers)
-    }
-
-    fn identity(&self) -> Self {
-        let mut identity = self.clone();
-        identity.rewrite(secrets::blanked);
-        identity.url = identity.url.map(|url| url.trim_end_matches('/').to_owned());
-        // Desktop clients have no shell's PATH, so people give them a launcher's whole path.
-        if let Some(launcher @ ("npx" | "uvx" | "docker")) = self.program().as_deref() {
-            identity.command = Some(launcher.into());
-            identity.args.retain(|argument| argument != "-y" && argument != "--yes");
-        }
-        identity
     }
 
     pub(crate) fn program(&self) -> Option<String> {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sentinel_core::config::Config;
 use serde_json::Value;
 
-use super::Server;
+use super::{Found, Machine, Server};
 use crate::flags::DEFAULT_CONFIG;
 
 pub(crate) const PATH: &str = ".github/workflows/sentinel.yml";
@@ -37,6 +37,11 @@ jobs:
           persist-credentials: false
 ";
 
+/// GitHub reads workflows only at the top of a repository.
+pub(crate) fn path(machine: &Machine) -> PathBuf {
+    machine.repository_root().unwrap_or(machine.project()).join(PATH)
+}
+
 /// `folder` is the project's, from the top of the repository; `config_path` is relative to it.
 pub(crate) fn text(config: &Config, folder: &Path, config_path: &Path) -> String {
     let repository = env!("CARGO_PKG_REPOSITORY").trim_start_matches("https://github.com/");
@@ -65,11 +70,22 @@ pub(crate) fn text(config: &Config, folder: &Path, config_path: &Path) -> String
     text
 }
 
+/// The variables of `servers` that the project's workflow, if it has one, does not pass on.
+pub(crate) fn unpassed_variables(machine: &Machine, servers: &[&Found]) -> BTreeSet<String> {
+    let Ok(workflow) = std::fs::read_to_string(path(machine)) else { return BTreeSet::new() };
+    let variables = servers.iter().flat_map(|found| found.server.required_variables());
+    variables.filter(|name| !is_preset(name) && !workflow.contains(&format!(" {name}:"))).collect()
+}
+
+fn is_preset(variable: &str) -> bool {
+    PRESET_VARIABLES.contains(&variable)
+}
+
 /// Each variable that the config needs, with the repository secret that is to hold it.
 pub(crate) fn secrets(config: &Config) -> Vec<(String, String)> {
     let servers = config.servers.values().map(Server::configured);
     let variables: BTreeSet<_> = servers.flat_map(|server| server.required_variables()).collect();
-    let needed = variables.into_iter().filter(|name| !PRESET_VARIABLES.contains(&name.as_str()));
+    let needed = variables.into_iter().filter(|name| !is_preset(name));
     needed
         .map(|name| {
             // GitHub keeps the names of secrets that start so for itself.

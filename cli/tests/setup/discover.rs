@@ -114,3 +114,27 @@ fn listing_writes_nothing_and_keeps_names_inert() {
     assert!(!run.output.contains('\u{1b}'));
     assert!(!home.path(CONFIG).exists());
 }
+
+#[test]
+fn two_accounts_with_one_service_stay_apart() {
+    let home = Home::new();
+    let account = |token| json!({"command": "hub", "env": {"TOKEN": token}});
+    home.write(".mcp.json", servers(json!({"own": account("tiger1")})));
+    home.run("init --workflow");
+    home.write(".mcp.json", servers(json!({"own": account("tiger1"), "work": account("tiger2")})));
+    home.run("discover --write").assert_says(&["add WORK_TOKEN under `env`"]);
+    assert_eq!(
+        home.import(),
+        json!({"own": account("${TOKEN}"), "work": account("${WORK_TOKEN}")})
+    );
+}
+
+#[test]
+fn a_working_folder_is_still_found_from_a_config_elsewhere() {
+    let home = Home::new();
+    home.write(".mcp.json", servers(json!({"a": {"command": "a", "cwd": "tools"}})));
+    home.run("discover --write -c ci/gate.json");
+    let config: Value = serde_json::from_str(&home.read("ci/gate.json")).unwrap();
+    let cwd = std::path::Path::new(config["servers"]["a"]["cwd"].as_str().unwrap());
+    assert!(cwd.is_absolute() && cwd.ends_with("project/tools"), "{cwd:?}");
+}
