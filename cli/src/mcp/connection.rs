@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use sentinel_core::json;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::time::timeout;
@@ -10,13 +11,15 @@ use tokio::time::timeout;
 use super::error::Failure;
 use super::limits;
 use super::observer::Observer;
-use super::transport::{Connector, Incoming, Outgoing, Transport};
+use super::transport::{Connector, Dialect, MODERN_VERSION, Incoming, Outgoing, Transport};
 use super::wire::{Message, RpcError};
 
-/// The revision that has no handshake: each request carries the version and capabilities.
-pub(super) const MODERN_VERSION: &str = "2026-07-28";
-
 pub(super) type Outcome = Result<Box<RawValue>, Failure>;
+
+pub(super) fn parse(json: &RawValue) -> Result<Value, Failure> {
+    json::parse_exact(json.get())
+        .map_err(|error| Failure::new(format!("the server's answer cannot be read: {error}")))
+}
 
 pub(super) fn client_info() -> Value {
     json!({ "name": "mcp-sentinel", "version": env!("CARGO_PKG_VERSION") })
@@ -25,14 +28,6 @@ pub(super) fn client_info() -> Value {
 /// Always none: servers offer other tools to clients that declare roots, sampling or elicitation.
 pub(super) fn client_capabilities() -> Value {
     json!({})
-}
-
-/// How a request says which revision it is written in.
-#[derive(Clone, Debug)]
-pub(super) enum Dialect {
-    Modern,
-    /// With the version that `initialize` agreed on, once there is one.
-    Legacy(Option<String>),
 }
 
 /// Connects on first use, and again after [`Connection::disconnect`].
@@ -75,6 +70,10 @@ impl Connection {
         self.transport.is_some()
     }
 
+    pub(super) fn is_server_reading(&self) -> bool {
+        self.transport.as_ref().is_some_and(|transport| transport.is_reading())
+    }
+
     pub(super) async fn disconnect(&mut self) {
         if let Some(transport) = &mut self.transport {
             transport.close().await;
@@ -86,7 +85,11 @@ impl Connection {
     pub(super) async fn request(&mut self, method: &'static str, params: Value) -> Outcome {
         let limit = self.request_limit;
         let outcome = timeout(limit, self.request_patiently(method, params)).await;
-        outcome.map_err(|_| Failure::new(format!("no answer within {}", limits::seconds(limit))))?
+        outcome.unwrap_or_else(|_| {
+            let raises_it = limits::seconds(limits::FIRST_ANSWER);
+            Err(Failure::new(format!("timed out: no answer within {}", limits::seconds(limit)))
+                .with_hint(format!("If the server is only slow, set a timeout above {raises_it}.")))
+        })
     }
 
     /// As [`Self::request`], for a caller that keeps its own deadline.

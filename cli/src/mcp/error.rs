@@ -12,12 +12,6 @@ pub(crate) struct FetchError {
     pub(super) message: String,
 }
 
-impl FetchError {
-    pub(crate) fn is_cancelled(&self) -> bool {
-        matches!(self.cause, Cause::Cancelled)
-    }
-}
-
 impl fmt::Display for FetchError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)

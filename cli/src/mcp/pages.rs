@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use sentinel_core::json;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::connection::Connection;
+use super::connection::{Connection, parse};
 use super::error::Failure;
 use super::wire::RpcError;
 use super::{Progress, limits};
@@ -20,11 +19,6 @@ pub(super) struct List {
     pub key: &'static str,
     /// The key of an item that identifies it.
     pub identity: &'static str,
-}
-
-pub(super) fn parse(json: &RawValue) -> Result<Value, Failure> {
-    json::parse_exact(json.get())
-        .map_err(|error| Failure::new(format!("the server's answer cannot be read: {error}")))
 }
 
 struct Page {
@@ -63,7 +57,7 @@ impl<'a> Pager<'a> {
         while let Some(cursor) = next {
             number += 1;
             let step = format!("{}, page {number}", list.method);
-            self.check_progress(list, number, cursors.insert(cursor.to_string()))
+            check_progress(list, number, cursors.insert(cursor.to_string()))
                 .map_err(|failure| failure.during(&step))?;
             let page = self.page(list, number, Some(&cursor)).await;
             if cursor == "" && adds_nothing(list, &items, &page) {
@@ -79,19 +73,6 @@ impl<'a> Pager<'a> {
             check_count(list, items.len())?;
         }
         Ok(items)
-    }
-
-    fn check_progress(&self, list: &List, page: usize, is_new_cursor: bool) -> Result<(), Failure> {
-        if !is_new_cursor {
-            let name = list.name;
-            return Err(Failure::new(format!(
-                "the server repeated a cursor, so its list of {name} is incomplete"
-            )));
-        }
-        if page > limits::PAGES {
-            return Err(Failure::new("the list has more than the limit of 10,000 pages"));
-        }
-        Ok(())
     }
 
     async fn page(
@@ -135,6 +116,19 @@ impl Page {
         Ok((self.items.ok_or_else(missing)?, self.next))
     }
 }
+
+    fn check_progress(list: &List, page: usize, is_new_cursor: bool) -> Result<(), Failure> {
+        if !is_new_cursor {
+            let name = list.name;
+            return Err(Failure::new(format!(
+                "the server repeated a cursor, so its list of {name} is incomplete"
+            )));
+        }
+        if page > limits::PAGES {
+            return Err(Failure::new("the list has more than the limit of 10,000 pages"));
+        }
+        Ok(())
+    }
 
 fn check_count(list: &List, count: usize) -> Result<(), Failure> {
     if count > limits::ITEMS {

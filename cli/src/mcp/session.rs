@@ -115,7 +115,6 @@ impl Session {
     async fn list_or_reopen(&mut self) -> Result<Listing, Failure> {
         let Self { connection, greeting, preference, with_resources, .. } = self;
         let is_remote = connection.connector.kind() != Kind::Stdio;
-        connection.list_changed = false;
         match listing::list_settled(connection, greeting, *with_resources).await {
             Err(failure) if is_remote && (failure.is_refusal() || failure.is_closed()) => {
                 connection.disconnect().await;
@@ -139,7 +138,13 @@ async fn open_in_time(
     preference: Preference,
 ) -> Result<Greeting, Failure> {
     let opening = timeout(preference.limit, handshake::open(connection, preference)).await;
-    opening.unwrap_or_else(|_| Err(no_first_answer(connection, preference)))
+    match opening {
+        Ok(Err(failure)) if failure.is_closed() && connection.connector.kind() == Kind::Stdio => {
+            Err(failure.during("could not start"))
+        }
+        Ok(outcome) => outcome,
+        Err(_) => Err(no_first_answer(connection, preference)),
+    }
 }
 
 fn no_first_answer(connection: &Connection, preference: Preference) -> Failure {

@@ -23,5 +23,48 @@ fn assert_pass(version: Option<&str>, scenarios: &str) {
 #[test]
 fn protocol() {
     assert_pass(Some(LEGACY), "initialize");
-    assert_pass(Some(MODERN), "request-metadata json-schema-ref-no-deref");
+    assert_pass(Some(MODERN), "request-metadata http-standard-headers json-schema-ref-no-deref");
+}
+
+#[test]
+fn oauth_discovery() {
+    assert_pass(Some(LEGACY), "auth/metadata-default auth/metadata-var1");
+    assert_pass(
+        Some(MODERN),
+        "auth/metadata-var2 auth/metadata-var3 auth/resource-mismatch
+         auth/metadata-issuer-mismatch auth/authorization-server-migration",
+    );
+    assert_pass(
+        Some("2025-03-26"),
+        "auth/2025-03-26-oauth-metadata-backcompat auth/2025-03-26-oauth-endpoint-fallback",
+    );
+}
+
+#[test]
+fn oauth_scopes() {
+    assert_pass(
+        Some(MODERN),
+        "auth/scope-from-www-authenticate auth/scope-from-scopes-supported
+         auth/scope-omitted-when-undefined auth/scope-retry-limit
+         auth/offline-access-scope auth/offline-access-not-supported",
+    );
+}
+
+#[test]
+fn oauth_clients() {
+    assert_pass(
+        Some(MODERN),
+        "auth/basic-cimd auth/pre-registration auth/token-endpoint-auth-basic
+         auth/token-endpoint-auth-post auth/token-endpoint-auth-none",
+    );
+    assert_pass(None, "auth/client-credentials-basic auth/client-credentials-jwt");
+}
+
+#[test]
+fn oauth_issuers() {
+    assert_pass(
+        Some(MODERN),
+        "auth/iss-supported auth/iss-not-advertised auth/iss-supported-missing
+         auth/iss-wrong-issuer auth/iss-unexpected auth/iss-normalized",
+    );
 }

@@ -74,6 +74,13 @@ fn a_slow_old_server_is_started_once() {
     assert_eq!(project.lock()["protocolVersion"], LEGACY);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_server_that_the_probe_wedges_is_started_afresh() {
+    let project = Project::mock("on('server/discover')(lambda _: time.sleep(200))");
+    assert_eq!(project.lock()["protocolVersion"], LEGACY);
+}
+
 #[test]
 fn the_config_can_pin_the_era() {
     let project = Project::mock(BOTH_ERAS).with("protocol", "legacy");

@@ -16,6 +16,8 @@ fn no_credential_is_told_from_a_refused_one() {
     project.failure().says("no credential").says("realm=").says("sentinel login server");
     let project = project.with("headers", json!({ "Authorization": "Bearer abc-123" }));
     project.failure().says("credential was refused").omits("sentinel login");
+    let project = project.with("headers", json!({ "Authorization": "Bearer ${T}" })).env("T", "");
+    project.failure().says("no credential");
 }
 
 #[test]

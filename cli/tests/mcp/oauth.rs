@@ -1,5 +1,6 @@
 //! Tokens over time: saving, refreshing and forgetting them. The conformance suite covers the rest.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -43,7 +44,14 @@ fn protected(lifetime: u32, oldest_valid: Arc<AtomicUsize>) -> MockHttp {
                 json!({ "client_id": "me", "client_secret": "right-secret", "redirect_uris": [] }),
             ),
             "/token" => issue(request, lifetime),
-            "/mcp" if is_valid => legacy(request),
+            "/mcp?picky" if token == Some("0") => Reply::status(403)
+                .header("WWW-Authenticate", r#"Bearer error="insufficient_scope", scope="more""#),
+            "/mcp?picky" if token.is_none() => {
+                let metadata = format!("{base}/.well-known/oauth-protected-resource/mcp");
+                let challenge = format!(r#"Bearer scope="list", resource_metadata="{metadata}""#);
+                Reply::status(401).header("WWW-Authenticate", &challenge)
+            }
+            "/mcp" | "/mcp?picky" if is_valid => legacy(request),
             "/mcp" => Reply::json(401, json!({ "refused": request.header("authorization") })),
             _ => Reply::status(404),
         }
@@ -71,27 +79,30 @@ fn issue(request: &Request, lifetime: u32) -> Reply {
     )
 }
 
-/// Runs `login`, and comes back from the login page once with each of `queries`.
-fn log_in(project: &Project, queries: &[&str]) -> Output {
+/// Runs `login`, and comes back from each login page once with each of `queries`. Returns the
+/// scopes that each page asked for.
+fn log_in(project: &Project, queries: &[&str]) -> (Output, Vec<String>) {
     let mut login = project.command("login server --no-browser").spawn().unwrap();
-    let mut line = String::new();
-    BufReader::new(login.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-    let Ok(page) = Url::parse(&line) else { panic!("{:?}", login.wait_with_output()) };
-    let parameter = |name: &str| page.query_pairs().find(|(key, _)| key == name).unwrap().1;
-    assert_eq!(parameter("code_challenge_method"), "S256");
-    let port = Url::parse(&parameter("redirect_uri")).unwrap().port().unwrap();
-    for query in queries {
-        let query = query.replace("STATE", &parameter("state"));
-        let mut browser = TcpStream::connect(("127.0.0.1", port)).unwrap();
-        write!(browser, "GET /callback?{query} HTTP/1.1\r\n\r\n").unwrap();
-        browser.read_to_end(&mut Vec::new()).unwrap();
+    let mut scopes = Vec::new();
+    for line in BufReader::new(login.stdout.take().unwrap()).lines() {
+        let page: HashMap<_, _> =
+            Url::parse(&line.unwrap()).unwrap().query_pairs().into_owned().collect();
+        assert_eq!(page["code_challenge_method"], "S256");
+        scopes.extend(page.get("scope").cloned());
+        let port = Url::parse(&page["redirect_uri"]).unwrap().port().unwrap();
+        for query in queries {
+            let query = query.replace("STATE", &page["state"]);
+            let mut browser = TcpStream::connect(("127.0.0.1", port)).unwrap();
+            write!(browser, "GET /callback?{query} HTTP/1.1\r\n\r\n").unwrap();
+            browser.read_to_end(&mut Vec::new()).unwrap();
+        }
     }
-    login.wait_with_output().unwrap()
+    (login.wait_with_output().unwrap(), scopes)
 }
 
 fn logged_in(server: &MockHttp) -> Project {
     let project = Project::remote(&server.url("/mcp"));
-    let output = log_in(&project, &["code=forged&state=other", "code=good&state=STATE"]);
+    let (output, _) = log_in(&project, &["code=forged&state=other", "code=good&state=STATE"]);
     assert!(output.status.success(), "{output:?}");
     assert!(server.requests().iter().all(|request| !request.body.contains("forged")));
     project
@@ -122,6 +133,15 @@ fn a_login_is_private_is_refreshed_when_refused_and_ends_with_logout() {
 }
 
 #[test]
+fn a_login_asks_again_when_listing_needs_more_scopes() {
+    let project = Project::remote(&protected(3600, Arc::default()).url("/mcp?picky"));
+    let (output, scopes) = log_in(&project, &["code=good&state=STATE"]);
+    assert!(output.status.success(), "{output:?}");
+    assert_eq!(scopes, ["list", "list more"]);
+    project.lock();
+}
+
+#[test]
 fn an_expired_token_is_never_sent() {
     let server = protected(1, Arc::default());
     logged_in(&server).lock();
@@ -148,7 +168,7 @@ fn a_damaged_login_names_its_remedy() {
 #[test]
 fn a_denied_login_says_why() {
     let project = Project::remote(&protected(3600, Arc::default()).url("/mcp"));
-    let output = log_in(&project, &["error=access_denied&state=STATE"]);
+    let (output, _) = log_in(&project, &["error=access_denied&state=STATE"]);
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8(output.stderr).unwrap().contains("access_denied"));
 }

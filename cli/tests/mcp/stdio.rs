@@ -62,7 +62,7 @@ fn a_server_that_cannot_start_is_an_error_with_the_end_of_its_stderr() {
             sys.exit(3)",
     );
     let printed = project.run("check", 2);
-    printed.says("exited with code 3").says("No module named mcp");
+    printed.says("could not start").says("exited with code 3").says("No module named mcp");
     printed.omits("first words").omits("\x1b").omits("TOOL_REMOVED");
 }
 

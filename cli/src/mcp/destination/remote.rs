@@ -10,7 +10,7 @@ use url::Url;
 
 use super::Resolver;
 use crate::mcp::error::Failure;
-use crate::mcp::secrets::Origin;
+use crate::mcp::secrets::{Origin, Secrets, names_credential};
 use crate::mcp::transport::Kind;
 
 pub(crate) struct Remote {
@@ -20,6 +20,19 @@ pub(crate) struct Remote {
     pub kind: Option<Kind>,
     pub headers: HeaderMap,
     pub oauth: Option<OAuth>,
+}
+
+impl Remote {
+    /// Whether a header or the query holds a credential. An empty variable, which is what a fork's
+    /// CI job gets for a secret, does not make one.
+    pub(crate) fn has_credential(&self, secrets: &Secrets) -> bool {
+        let headers = self.headers.iter();
+        let headers = headers.map(|(name, it)| (name.as_str().into(), String::from_utf8_lossy(it.as_bytes())));
+        headers.chain(self.url.query_pairs()).any(|(name, value)| {
+            let is_blank = value.is_empty() || value.eq_ignore_ascii_case("bearer");
+            !is_blank && (names_credential(&name) || secrets.mask_message(&value) != value)
+        })
+    }
 }
 
 impl Resolver<'_> {
@@ -70,7 +83,7 @@ impl Resolver<'_> {
     }
 
     fn header_value(&self, name: &str, value: &str) -> Result<HeaderValue, Failure> {
-        self.secrets.add(name, value, Origin::Literal);
+        self.secrets.add(name, value, Origin::Header);
         // A token read from a file often ends with a line break.
         let mut value = HeaderValue::from_str(value.trim()).map_err(|_| {
             Failure::new(format!("the header {name} holds a line break or a control character"))

@@ -7,6 +7,8 @@
 pub(crate) enum Origin {
     /// The value of a `${VAR}`: the user chose to keep it out of the config.
     Variable,
+    /// A header, which seldom has another purpose than to prove who is asking.
+    Header,
     /// Written in the config, or inherited.
     Literal,
 }
@@ -21,10 +23,12 @@ const CREDENTIAL_WORDS: &str = "auth bearer cookie credentials creds dsn jwt pas
 const CREDENTIAL_ENDINGS: &str =
     "authorization credential key passphrase passwd password secret signature token";
 /// Last words of names whose values show up in contracts for good reason.
-const SETTING_WORDS: &str = "enabled env environment format lang language level limit locale method \
+const SETTING_WORDS: &str = "accept agent enabled encoding env environment format lang language level limit locale method \
     mode model port region timeout timezone tools toolsets transport type tz version";
 const HARMLESS_VALUES: &str = "auto debug default development disabled enabled error false info none \
     null placeholder production trace true verbose warn warning";
+/// How well-known services begin their keys.
+const KEY_PREFIXES: &str = "sk- sk_ ghp_ gho_ ghs_ github_pat_ glpat- xoxb- xoxp- AKIA AIza";
 const SCHEMES: &str = "basic bearer token";
 
 fn listed(list: &str, word: &str) -> bool {
@@ -54,21 +58,22 @@ pub(super) fn token_after_scheme(value: &str) -> Option<&str> {
     (listed(SCHEMES, scheme) && !token.trim().contains(' ')).then_some(token)
 }
 
-/// A long run of letters mixed with digits, as no person would type, outside a path or URL.
-fn looks_generated(value: &str) -> bool {
+/// Judges by the value alone, unless it is a path, a URL or prose.
+fn looks_like_credential(value: &str) -> bool {
     let mixes = |run: &str| {
         run.bytes().any(|byte| byte.is_ascii_digit())
             && run.bytes().any(|byte| byte.is_ascii_alphabetic())
     };
+    let mut runs = value.split(|c: char| !c.is_ascii_alphanumeric());
     !value.contains([' ', '/', '\\'])
-        && value
-            .split(|c: char| !c.is_ascii_alphanumeric())
-            .any(|run| run.len() >= 12 && mixes(run))
+        && (runs.any(|run| run.len() >= 12 && mixes(run))
+            || KEY_PREFIXES.split(' ').any(|prefix| value.starts_with(prefix))
+            || words(value).any(|word| listed("secret password", word)))
 }
 
 pub(super) fn sensitivity(name: &str, value: &str, origin: Origin) -> Sensitivity {
-    let is_credential = names_credential(name) || looks_generated(value);
-    let is_kept_apart = origin == Origin::Variable && !names_setting(name);
+    let is_credential = names_credential(name) || looks_like_credential(value);
+    let is_kept_apart = origin != Origin::Literal && !names_setting(name);
     let in_messages =
         (is_credential || is_kept_apart) && value.len() >= 4 && !listed(HARMLESS_VALUES, value);
     let is_word = value.bytes().all(|byte| byte.is_ascii_lowercase());
@@ -84,7 +89,7 @@ pub(super) fn sensitivity(name: &str, value: &str, origin: Origin) -> Sensitivit
 
 #[cfg(test)]
 mod tests {
-    use super::Origin::{Literal, Variable};
+    use super::Origin::{Header, Literal, Variable};
     use super::*;
 
     #[test]
@@ -94,6 +99,9 @@ mod tests {
             ("accessToken", "abc-def", Literal, true, true),
             ("ANYTHING", "ghp_16C7e42F292c6912E77", Literal, true, true),
             ("ANYTHING", "my-own-value", Variable, true, true),
+            ("ANYTHING", "sk-short", Literal, true, true),
+            ("X-Acme", "my-own-value", Header, true, true),
+            ("Accept-Language", "en-GB,en;q=0.9", Header, false, false),
             ("PGPASSWORD", "postgres", Literal, true, false),
             ("HOST", "localhost", Variable, true, false),
             ("ANYTHING", "my-own-value", Literal, false, false),

@@ -63,7 +63,7 @@ impl Http {
         Ok(Self {
             client: client.map_err(|error| diagnosis::no_client(&error))?,
             authorizer: Authorizer::new(&remote, observer.clone()),
-            has_configured_credential: !remote.headers.is_empty() || remote.url.query().is_some(),
+            has_configured_credential: remote.has_credential(&observer.secrets),
             url: remote.url,
             headers: remote.headers,
             observer,

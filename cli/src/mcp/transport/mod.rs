@@ -14,12 +14,13 @@ use async_trait::async_trait;
 pub(super) use self::diagnosis::{Credential, root_cause};
 use self::http::Http;
 use super::Progress;
-use super::connection::Dialect;
 use super::destination::{Destination, Launch};
 use super::error::Failure;
 use super::observer::Observer;
 use super::wire::Message;
 
+/// The revision that has no handshake: each request carries the version and capabilities.
+pub(super) const MODERN_VERSION: &str = "2026-07-28";
 /// The notification that ends the handshake.
 pub(super) const INITIALIZED: &str = "notifications/initialized";
 
@@ -34,8 +35,22 @@ pub(super) trait Transport: Send {
     /// The next thing to arrive, or why nothing more will. Safe to cancel.
     async fn receive(&mut self) -> Result<Incoming, Failure>;
 
+    /// Whether the server is known to have taken in a message, which a launcher that is still
+    /// installing it has not.
+    fn is_reading(&self) -> bool {
+        false
+    }
+
     /// Takes leave within a short time. Dropping a transport ends it too, without the courtesy.
     async fn close(&mut self);
+}
+
+/// How a request says which revision it is written in.
+#[derive(Clone, Debug)]
+pub(super) enum Dialect {
+    Modern,
+    /// With the version that `initialize` agreed on, once there is one.
+    Legacy(Option<String>),
 }
 
 pub(super) struct Outgoing {

@@ -2,11 +2,13 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
 use async_trait::async_trait;
 use reqwest::Method;
 use reqwest::header::{ACCEPT, HeaderMap, HeaderValue};
 use tokio::task::JoinSet;
+use tokio::time::timeout;
 use url::Url;
 
 use super::diagnosis::{self, show_url};
@@ -14,6 +16,9 @@ use super::http::{EVENT_STREAM, Events, Http, Request, has_content_type};
 use super::{Incoming, Outgoing, Transport};
 use crate::mcp::error::Failure;
 use crate::mcp::wire::{Message, read_messages};
+
+/// The stream's first event. A Streamable HTTP server's GET stream never has one.
+const ENDPOINT_WAIT: Duration = Duration::from_secs(10);
 
 pub(super) struct LegacySse {
     http: Arc<Http>,
@@ -38,21 +43,25 @@ impl LegacySse {
         }
         let stream_url = response.url().clone();
         let mut events = Events::new(response);
-        while let Some(event) = events.next().await? {
-            if event.name == "endpoint" {
-                let post_url = resolve_endpoint(&stream_url, &event.data)?;
-                return Ok(Self {
-                    http,
-                    post_url,
-                    events,
-                    ready: VecDeque::new(),
-                    posts: JoinSet::new(),
-                });
-            }
-        }
-        let message = "the event stream ended before it named an endpoint".to_owned();
-        Err(Failure::refused(None, None, message))
+        let endpoint = timeout(ENDPOINT_WAIT, endpoint_event(&mut events)).await;
+        let Some(endpoint) = endpoint.unwrap_or(Ok(None))? else {
+            let message = format!("the event stream at {} names no endpoint", show_url(&stream_url));
+            return Err(Failure::refused(None, None, message).with_hint(
+                "Check that the server speaks legacy SSE, and that no proxy buffers the stream.",
+            ));
+        };
+        let post_url = resolve_endpoint(&stream_url, &endpoint)?;
+        Ok(Self { http, post_url, events, ready: VecDeque::new(), posts: JoinSet::new() })
     }
+}
+
+async fn endpoint_event(events: &mut Events) -> Result<Option<Vec<u8>>, Failure> {
+    while let Some(event) = events.next().await? {
+        if event.name == "endpoint" {
+            return Ok(Some(event.data));
+        }
+    }
+    Ok(None)
 }
 
 fn resolve_endpoint(stream_url: &Url, data: &[u8]) -> Result<Url, Failure> {

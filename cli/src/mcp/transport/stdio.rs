@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use bytes::BytesMut;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 use tokio::sync::mpsc;
@@ -29,7 +30,8 @@ pub(super) struct Stdio {
     process: Process,
     stdin: Option<ChildStdin>,
     /// What is yet to be written, so that a cancelled `send` leaves no half line behind.
-    unsent: bytes::BytesMut,
+    unsent: BytesMut,
+    sent_bytes: u64,
     inbox: mpsc::Receiver<Result<Message, Failure>>,
     readers: JoinSet<()>,
 }
@@ -56,7 +58,7 @@ impl Stdio {
                 let _ = sender.send(Err(failure)).await;
             }
         });
-        Ok(Self { process, stdin: Some(stdin), unsent: bytes::BytesMut::new(), inbox, readers })
+        Ok(Self { process, stdin: Some(stdin), unsent: BytesMut::new(), sent_bytes: 0, inbox, readers })
     }
 }
 
@@ -65,13 +67,13 @@ impl Transport for Stdio {
     async fn send(&mut self, message: Outgoing) -> Result<(), Failure> {
         self.unsent.extend_from_slice(message.body.as_bytes());
         self.unsent.extend_from_slice(b"\n");
-        // A broken pipe means that the server is going; `receive` will say how it went.
+        self.sent_bytes += message.body.len() as u64 + 1;
         if let Some(stdin) = &mut self.stdin
-            && stdin.write_all_buf(&mut self.unsent).await.is_ok()
+            && stdin.write_all_buf(&mut self.unsent).await.is_err()
         {
-            return Ok(());
+            // The server is going, and `receive` will say how it went.
+            self.unsent.clear();
         }
-        self.unsent.clear();
         Ok(())
     }
 
@@ -93,6 +95,12 @@ impl Transport for Stdio {
                 Err(Failure::closed(describe_end(status.unwrap_or(None))))
             }
         }
+    }
+
+    #[cfg(target_os = "linux")]
+    fn is_reading(&self) -> bool {
+        let in_pipe = self.stdin.as_ref().and_then(|pipe| rustix::io::ioctl_fionread(pipe).ok());
+        in_pipe.is_some_and(|bytes| bytes < self.sent_bytes)
     }
 
     async fn close(&mut self) {
