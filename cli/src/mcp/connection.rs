@@ -11,7 +11,7 @@ use tokio::time::timeout;
 use super::error::Failure;
 use super::limits;
 use super::observer::Observer;
-use super::transport::{Connector, Dialect, MODERN_VERSION, Incoming, Outgoing, Transport};
+use super::transport::{Connector, Dialect, Incoming, MODERN_VERSION, Outgoing, Transport};
 use super::wire::{Message, RpcError};
 
 pub(super) type Outcome = Result<Box<RawValue>, Failure>;

@@ -117,18 +117,18 @@ impl Page {
     }
 }
 
-    fn check_progress(list: &List, page: usize, is_new_cursor: bool) -> Result<(), Failure> {
-        if !is_new_cursor {
-            let name = list.name;
-            return Err(Failure::new(format!(
-                "the server repeated a cursor, so its list of {name} is incomplete"
-            )));
-        }
-        if page > limits::PAGES {
-            return Err(Failure::new("the list has more than the limit of 10,000 pages"));
-        }
-        Ok(())
+fn check_progress(list: &List, page: usize, is_new_cursor: bool) -> Result<(), Failure> {
+    if !is_new_cursor {
+        let name = list.name;
+        return Err(Failure::new(format!(
+            "the server repeated a cursor, so its list of {name} is incomplete"
+        )));
     }
+    if page > limits::PAGES {
+        return Err(Failure::new("the list has more than the limit of 10,000 pages"));
+    }
+    Ok(())
+}
 
 fn check_count(list: &List, count: usize) -> Result<(), Failure> {
     if count > limits::ITEMS {

@@ -45,7 +45,12 @@ fn stdout_stderr_and_errors_are_masked_in_every_spelling() {
     let expanded = Project::mock(script).with("env", json!({ "API_KEY": "${K}" })).env("K", SECRET);
     let inherited = Project::mock(script).with("inheritEnv", true).env("API_KEY", SECRET);
     for project in [literal, expanded, inherited] {
-        project.failure().says("-32603: <").says("the end of its stderr").omits(TRACE).omits("key\" 42");
+        project
+            .failure()
+            .says("-32603: <")
+            .says("the end of its stderr")
+            .omits(TRACE)
+            .omits("key\" 42");
     }
 }
 

@@ -27,7 +27,8 @@ impl Remote {
     /// CI job gets for a secret, does not make one.
     pub(crate) fn has_credential(&self, secrets: &Secrets) -> bool {
         let headers = self.headers.iter();
-        let headers = headers.map(|(name, it)| (name.as_str().into(), String::from_utf8_lossy(it.as_bytes())));
+        let headers = headers
+            .map(|(name, it)| (name.as_str().into(), String::from_utf8_lossy(it.as_bytes())));
         headers.chain(self.url.query_pairs()).any(|(name, value)| {
             let is_blank = value.is_empty() || value.eq_ignore_ascii_case("bearer");
             !is_blank && (names_credential(&name) || secrets.mask_message(&value) != value)

@@ -9,8 +9,8 @@ use tokio::time::{Instant, timeout};
 
 pub(super) use self::openings::Greeting;
 use self::openings::{
-    confirm, discover, initialize, read_discovery, read_discovery_once, read_opening, start_discover,
-    start_initialize, subscribe, suggests_other_era,
+    confirm, discover, initialize, read_discovery, read_discovery_once, read_opening,
+    start_discover, start_initialize, subscribe, suggests_other_era,
 };
 use super::connection::{Connection, Outcome};
 use super::error::Failure;

@@ -3,9 +3,7 @@
 use sentinel_core::contract::Era;
 use serde_json::{Value, json};
 
-use crate::mcp::connection::{
-    Connection, Outcome, client_capabilities, client_info, parse,
-};
+use crate::mcp::connection::{Connection, Outcome, client_capabilities, client_info, parse};
 use crate::mcp::error::Failure;
 use crate::mcp::transport::{Dialect, INITIALIZED, MODERN_VERSION};
 use crate::mcp::wire::RpcError;
@@ -142,7 +140,10 @@ pub(super) fn read_opening(outcome: Outcome) -> Result<Greeting, Failure> {
     }
 }
 
-pub(super) async fn confirm(connection: &mut Connection, greeting: &Greeting) -> Result<(), Failure> {
+pub(super) async fn confirm(
+    connection: &mut Connection,
+    greeting: &Greeting,
+) -> Result<(), Failure> {
     connection.dialect = Dialect::Legacy(Some(greeting.version.clone()));
     match connection.notify(INITIALIZED).await {
         // If the refusal matters, the listing fails next.
@@ -155,7 +156,10 @@ pub(super) async fn confirm(connection: &mut Connection, greeting: &Greeting) ->
 }
 
 /// A modern server reports changes only on request. The answer comes when the subscription ends.
-pub(super) async fn subscribe(connection: &mut Connection, greeting: &Greeting) -> Result<(), Failure> {
+pub(super) async fn subscribe(
+    connection: &mut Connection,
+    greeting: &Greeting,
+) -> Result<(), Failure> {
     connection.dialect = Dialect::Modern;
     let wanted: serde_json::Map<String, Value> = ["tools", "prompts", "resources"]
         .into_iter()
@@ -169,4 +173,3 @@ pub(super) async fn subscribe(connection: &mut Connection, greeting: &Greeting) 
     }
     Ok(())
 }
-

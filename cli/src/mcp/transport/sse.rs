@@ -45,7 +45,8 @@ impl LegacySse {
         let mut events = Events::new(response);
         let endpoint = timeout(ENDPOINT_WAIT, endpoint_event(&mut events)).await;
         let Some(endpoint) = endpoint.unwrap_or(Ok(None))? else {
-            let message = format!("the event stream at {} names no endpoint", show_url(&stream_url));
+            let message =
+                format!("the event stream at {} names no endpoint", show_url(&stream_url));
             return Err(Failure::refused(None, None, message).with_hint(
                 "Check that the server speaks legacy SSE, and that no proxy buffers the stream.",
             ));

@@ -10,7 +10,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout_at};
 
 use super::process::Process;
 use super::{INBOX_SIZE, Incoming, Outgoing, Transport};
@@ -34,6 +34,7 @@ pub(super) struct Stdio {
     sent_bytes: u64,
     inbox: mpsc::Receiver<Result<Message, Failure>>,
     readers: JoinSet<()>,
+    ends_by: Option<Instant>,
 }
 
 impl Stdio {
@@ -58,7 +59,17 @@ impl Stdio {
                 let _ = sender.send(Err(failure)).await;
             }
         });
-        Ok(Self { process, stdin: Some(stdin), unsent: BytesMut::new(), sent_bytes: 0, inbox, readers })
+        Ok(Self {
+            process,
+            stdin: Some(stdin),
+            unsent: BytesMut::new(),
+            sent_bytes: 0,
+            inbox, readers, ends_by: None })
+    }
+
+    /// Fixed at the first sign of the end, so that a cancelled `receive` does not put it off.
+    fn ends_by(&mut self) -> Instant {
+        *self.ends_by.get_or_insert_with(|| Instant::now() + LAST_WORDS)
     }
 }
 
@@ -85,13 +96,13 @@ impl Transport for Stdio {
             next = self.inbox.recv() => next,
             status = self.process.exit_status() => match status {
                 Some(status) if status.success() => self.inbox.recv().await,
-                _ => timeout(LAST_WORDS, self.inbox.recv()).await.unwrap_or(None),
+                _ => timeout_at(self.ends_by(), self.inbox.recv()).await.unwrap_or(None),
             },
         };
         match next {
             Some(message) => message.map(Incoming::Message),
             None => {
-                let status = timeout(LAST_WORDS, self.process.exit_status()).await;
+                let status = timeout_at(self.ends_by(), self.process.exit_status()).await;
                 Err(Failure::closed(describe_end(status.unwrap_or(None))))
             }
         }

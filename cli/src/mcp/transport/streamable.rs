@@ -11,7 +11,9 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
 use super::http::{EVENT_STREAM, Events, Http, Request, has_content_type, read_body};
-use super::{Dialect, MODERN_VERSION, INBOX_SIZE, INITIALIZED, Incoming, Outgoing, Transport, diagnosis};
+use super::{
+    Dialect, INBOX_SIZE, INITIALIZED, Incoming, MODERN_VERSION, Outgoing, Transport, diagnosis,
+};
 use crate::mcp::error::Failure;
 use crate::mcp::wire::{Message, read_messages};
 
