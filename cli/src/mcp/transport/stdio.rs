@@ -64,7 +64,10 @@ impl Stdio {
             stdin: Some(stdin),
             unsent: BytesMut::new(),
             sent_bytes: 0,
-            inbox, readers, ends_by: None })
+            inbox,
+            readers,
+            ends_by: None,
+        })
     }
 
     /// Fixed at the first sign of the end, so that a cancelled `receive` does not put it off.
