@@ -1,0 +1,156 @@
+//! Strings: bounds on the length, languages to be in or out of, and excluded values.
+
+use std::rc::Rc;
+
+use super::{Cause, Outcome, Solver};
+use crate::schema::budget::Metered;
+use crate::schema::instance::{Instance, MAX_WEIGHT, Name};
+use crate::schema::pattern::{Demand, LanguageId, Languages, Purpose, Walk, Word, shortest};
+use crate::schema::term::{Count, Node, Term};
+
+/// The share of the budget for one walk of the automata. A hard pattern leaves steps for the rest.
+const WALK_STEPS: usize = 2_000_000;
+/// How many strings are tried on a pattern that automata can only approximate.
+const MAX_GUESSES: usize = 40;
+
+/// The least and greatest size that some atoms allow.
+#[derive(Clone, Copy)]
+pub(super) struct Sizes {
+    pub min: Count,
+    pub max: Count,
+}
+
+impl Default for Sizes {
+    fn default() -> Self {
+        Self { min: 0, max: Sizes::UNBOUNDED }
+    }
+}
+
+impl Sizes {
+    /// Above any sum of the counts in a schema.
+    pub(super) const UNBOUNDED: Count = 1 << 120;
+
+    pub(super) fn add(&mut self, node: &Node, positive: bool) {
+        match (node, positive) {
+            (Node::MinSize(_, size), true) => self.min = self.min.max(*size),
+            (Node::MaxSize(_, size), true) => self.max = self.max.min(*size),
+            (Node::MinSize(_, size), false) => self.max = self.max.min(size - 1),
+            (Node::MaxSize(_, size), false) => self.min = self.min.max(size + 1),
+            _ => {}
+        }
+    }
+}
+
+#[derive(Default)]
+struct Strings {
+    sizes: Sizes,
+    languages: Vec<(LanguageId, bool)>,
+    /// The enums that the string is not in.
+    excluded: Vec<Rc<Node>>,
+    /// Strings that the automata gave, but that failed the atoms.
+    wrong_guesses: Vec<Name>,
+    /// Whether the automata have hit an excluded string yet; most searches never do.
+    needs_exclusions: bool,
+}
+
+impl Solver {
+    pub(super) fn solve_string(&mut self, goal: Term, atoms: &[Term]) -> Metered<Outcome> {
+        let mut strings = Strings::default();
+        for &atom in atoms {
+            let node = self.terms.node(atom);
+            strings.sizes.add(node, atom.is_positive());
+            match **node {
+                Node::Matches(language) => strings.languages.push((language, atom.is_positive())),
+                Node::Enum(_) => strings.excluded.push(node.clone()),
+                _ => {}
+            }
+        }
+        if strings.sizes.min > strings.sizes.max {
+            return Ok(Outcome::Empty);
+        }
+        let samples = self.samples(&strings)?;
+        if let found @ Outcome::Found(_) = self.first_meeting(&samples, atoms)? {
+            return Ok(found);
+        }
+        let is_pattern = |atom: &&Term| matches!(**self.terms.node(**atom), Node::Matches(_));
+        let undecided = Cause::Pattern.at(*atoms.iter().find(is_pattern).unwrap_or(&goal));
+        for guess in 0..MAX_GUESSES {
+            let text = match self.word(&mut strings, Purpose::Proof)? {
+                Some(Word::None) if guess == 0 => return Ok(Outcome::Empty),
+                Some(Word::TooLong) => return Ok(Outcome::Unknown(Cause::ValueTooLarge.at(goal))),
+                Some(Word::Found(text)) => Name::from(text),
+                Some(Word::None) => break,
+                // Too many states: a string for the wanted patterns alone may still miss the others.
+                None if strings.languages.iter().any(|&(_, inside)| !inside) => {
+                    strings.languages.retain(|&(_, inside)| inside);
+                    continue;
+                }
+                None => break,
+            };
+            let mut values = vec![Instance::String(text.clone())];
+            if guess == 0
+                && strings.languages.iter().any(|&(id, _)| !self.languages.is_plain(id))
+                && let Some(Word::Found(agreed)) = self.word(&mut strings, Purpose::Example)?
+            {
+                values.insert(0, Instance::String(agreed.into()));
+            }
+            if let found @ Outcome::Found(_) = self.first_meeting(&values, atoms)? {
+                return Ok(found);
+            }
+            strings.wrong_guesses.push(text);
+        }
+        Ok(Outcome::Unknown(undecided))
+    }
+
+    /// Strings worth a try before any automaton is built.
+    fn samples(&mut self, strings: &Strings) -> Metered<Vec<Instance>> {
+        let wanted = strings.languages.iter().filter(|&&(_, inside)| inside);
+        let samples = wanted.flat_map(|&(language, _)| self.languages.samples(language));
+        let mut samples: Vec<Name> = samples.map(|&sample| sample.into()).collect();
+        let length = strings.sizes.min.max(1).min(strings.sizes.max);
+        if samples.is_empty() && length <= MAX_WEIGHT as Count {
+            let letters = if strings.excluded.is_empty() { "a" } else { "abc" };
+            self.budget.spend(letters.len() * length as usize / 8)?;
+            samples.extend(letters.chars().map(|c| c.to_string().repeat(length as usize).into()));
+        }
+        Ok(samples.into_iter().map(Instance::String).collect())
+    }
+
+    /// A shortest string by the automata, empty only if need be. `None` if they grow too large.
+    fn word(&mut self, strings: &mut Strings, purpose: Purpose) -> Metered<Option<Word>> {
+        let mut demands = Vec::new();
+        for &(language, inside) in &strings.languages {
+            demands.push(self.languages.demand(language, inside, purpose, &mut self.budget)?);
+        }
+        let lists = strings.excluded.iter().filter_map(|node| match &**node {
+            Node::Enum(constants) => Some(constants),
+            _ => None,
+        });
+        if strings.needs_exclusions || !strings.wrong_guesses.is_empty() {
+            let listed = lists.clone().flat_map(|list| list.values()).filter_map(Instance::as_name);
+            let texts = listed.chain(&strings.wrong_guesses).map(|text| &**text);
+            demands.push(Languages::none_of(texts, &mut self.budget)?);
+        }
+        let Sizes { min, max } = strings.sizes;
+        let mut word = self.walk(&demands, (min.max(1), max))?;
+        if min == 0 && matches!(word, Some(Word::None)) {
+            word = self.walk(&demands, (0, 0))?;
+        }
+        if let Some(Word::Found(text)) = &word
+            && lists.clone().any(|list| list.contains(&Instance::String(text.as_str().into())))
+        {
+            strings.needs_exclusions = true;
+            return self.word(strings, purpose);
+        }
+        Ok(word)
+    }
+
+    fn walk(&mut self, demands: &[Demand], lengths: (Count, Count)) -> Metered<Option<Word>> {
+        let steps = WALK_STEPS.max(self.budget.left() / 8);
+        let word = [Walk::Together, Walk::Apart]
+            .into_iter()
+            .find_map(|walk| self.budget.allow(steps, |b| shortest(demands, lengths, walk, b)));
+        self.budget.spend(1)?;
+        Ok(word)
+    }
+}

@@ -1,0 +1,134 @@
+//! Bounds the work of validating a value before it is done, since the crate has no budget.
+
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+use crate::schema::decimal::Decimal;
+use crate::schema::document::{Document, Link, Step, address};
+use crate::schema::instance::MAX_DEPTH;
+
+/// The most visits of a subschema to a part of the value.
+const MAX_VISITS: usize = 5_000_000;
+/// The longest chain of subschemas that one visit may go through.
+const MAX_NESTING: usize = 400;
+
+/// The part of a value that a subschema is applied to.
+enum Reach {
+    Whole,
+    Property(String),
+    Members,
+}
+
+#[derive(Default)]
+struct Subschema {
+    applies: Vec<(Reach, usize)>,
+    /// `unevaluated*` goes through its siblings a second time.
+    repeats: bool,
+}
+
+/// Which subschemas apply which; the first is the root.
+pub(super) struct Costs(Vec<Subschema>);
+
+impl Costs {
+    /// `None` for a schema without references, in which no subschema is reached by two ways.
+    pub(super) fn of(document: &Document<'_>) -> Result<Option<Costs>, String> {
+        if document.links().next().is_none() {
+            return Ok(None);
+        }
+        let mut nodes = vec![document.root];
+        let mut ids = FxHashMap::from_iter([(address(document.root), 0)]);
+        let mut subschemas = Vec::new();
+        while let Some(&node) = nodes.get(subschemas.len()) {
+            let mut subschema = Subschema::default();
+            for (reach, target) in applied_by(document, node) {
+                let id = *ids.entry(address(target)).or_insert_with(|| {
+                    nodes.push(target);
+                    nodes.len() - 1
+                });
+                subschema.applies.push((reach, id));
+            }
+            subschema.repeats =
+                document.keywords(node).any(|(word, ..)| word.starts_with("unevaluated"));
+            subschemas.push(subschema);
+        }
+        Ok(Some(Costs(subschemas)))
+    }
+
+    pub(super) fn allow(&self, value: &Value) -> bool {
+        self.visits(0, value, 0, &mut FxHashMap::default()).is_some()
+    }
+
+    fn visits(
+        &self,
+        id: usize,
+        value: &Value,
+        depth: usize,
+        known: &mut FxHashMap<(usize, usize), usize>,
+    ) -> Option<usize> {
+        let subschema = &self.0[id];
+        if subschema.applies.is_empty() {
+            return Some(1);
+        }
+        if let Some(&visits) = known.get(&(id, address(value))) {
+            return Some(visits);
+        }
+        let mut total = 1;
+        for (reach, target) in &subschema.applies {
+            let parts: Vec<&Value> = match (reach, value) {
+                (Reach::Whole, _) => vec![value],
+                (Reach::Property(name), _) => Vec::from_iter(value.get(name)),
+                (Reach::Members, Value::Array(items)) => items.iter().collect(),
+                (Reach::Members, Value::Object(members)) => members.values().collect(),
+                (Reach::Members, _) => Vec::new(),
+            };
+            for part in parts {
+                let depth = (depth < MAX_NESTING).then_some(depth + 1)?;
+                let visits = self.visits(*target, part, depth, known)?;
+                total +=
+                    visits * if subschema.repeats && matches!(reach, Reach::Whole) { 2 } else { 1 };
+                (total <= MAX_VISITS).then_some(())?;
+            }
+        }
+        known.insert((id, address(value)), total);
+        Some(total)
+    }
+}
+
+fn applied_by<'a>(document: &Document<'a>, node: &'a Value) -> Vec<(Reach, &'a Value)> {
+    let mut applied = Vec::new();
+    for (keyword, shape, value) in document.keywords(node) {
+        if let Some(Link::Local { node: target, .. }) = document.link(node, keyword) {
+            // A dynamic reference may be rebound; the outermost binding is the usual one.
+            let anchor = value.as_str().and_then(|text| text.split_once('#')).map(|parts| parts.1);
+            let rebound = document
+                .dynamic_anchors()
+                .find(|bound| keyword != "$ref" && Some(bound.0) == anchor);
+            applied.push((Reach::Whole, rebound.map_or(*target, |bound| bound.1)));
+        }
+        for (step, subschema) in shape.subschemas(value) {
+            let reach = match (keyword, step) {
+                ("$defs" | "definitions", _) => continue,
+                ("properties", Step::Name(name)) => Reach::Property(name.to_owned()),
+                ("allOf" | "anyOf" | "oneOf" | "not" | "if" | "then" | "else", _)
+                | ("dependencies" | "dependentSchemas", _) => Reach::Whole,
+                _ => Reach::Members,
+            };
+            applied.push((reach, subschema));
+        }
+    }
+    applied
+}
+
+/// The crate would write out a number such as `1e999999999` digit by digit.
+pub(super) fn has_sane_numbers(value: &Value) -> bool {
+    fn check(value: &Value, depth: usize) -> bool {
+        match value {
+            _ if depth > 2 * MAX_DEPTH => false,
+            Value::Number(number) => number.is_i64() || Decimal::from_json(number).is_some(),
+            Value::Array(items) => items.iter().all(|item| check(item, depth + 1)),
+            Value::Object(members) => members.values().all(|member| check(member, depth + 1)),
+            _ => true,
+        }
+    }
+    check(value, 0)
+}
