@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -12,10 +13,26 @@ use serde_json::Number;
 const MAX_DIGITS: usize = 1100;
 
 /// `mantissa × 10^exponent`. The mantissa ends in no zero, so equal numbers have equal fields.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub(super) struct Decimal {
     mantissa: BigInt,
     exponent: i32,
+    /// Readers that use doubles tell `1e23` from its digits, so such a number is written as it came.
+    had_exponent: bool,
+}
+
+impl PartialEq for Decimal {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.mantissa, self.exponent) == (&other.mantissa, other.exponent)
+    }
+}
+
+impl Eq for Decimal {}
+
+impl Hash for Decimal {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.mantissa, self.exponent).hash(state);
+    }
 }
 
 impl Decimal {
@@ -28,7 +45,7 @@ impl Decimal {
             mantissa /= 10u32;
             exponent += 1;
         }
-        Self { mantissa, exponent }
+        Self { mantissa, exponent, had_exponent: false }
     }
 
     pub(super) fn one() -> Self {
@@ -48,7 +65,8 @@ impl Decimal {
             return None;
         }
         let mantissa: BigInt = format!("{whole}{fraction}").parse().ok()?;
-        Some(Self::new(mantissa, exponent - fraction.len() as i32))
+        let had_exponent = digits.len() < text.len();
+        Some(Self { had_exponent, ..Self::new(mantissa, exponent - fraction.len() as i32) })
     }
 
     pub(super) fn to_json(&self) -> Number {
@@ -145,7 +163,7 @@ impl fmt::Display for Decimal {
         let digits = self.mantissa.magnitude().to_string();
         let places = self.exponent.unsigned_abs() as usize;
         let fits_a_double = digits.len() <= 17 && self.magnitude().abs() <= 308;
-        if fits_a_double && places > 30 {
+        if fits_a_double && (places > 30 || self.had_exponent && self.magnitude() >= 16) {
             write!(out, "{sign}{digits}e{}", self.exponent)
         } else if self.is_integer() {
             write!(out, "{sign}{digits}{}", "0".repeat(places))

@@ -9,11 +9,14 @@ use super::decimal::Decimal;
 
 /// The deepest value that is read or built.
 pub(super) const MAX_DEPTH: usize = 128;
-/// The heaviest value that is built: a byte of text weighs 1, and any value [`VALUE_WEIGHT`].
-pub(super) const MAX_WEIGHT: usize = 2_000_000;
-const VALUE_WEIGHT: usize = 16;
-/// The most items or properties that fit in [`MAX_WEIGHT`].
-pub(super) const MAX_MEMBERS: usize = MAX_WEIGHT / VALUE_WEIGHT;
+/// The longest string that is built.
+pub(super) const MAX_LENGTH: usize = 2_000_000;
+/// The most items or properties in an array or object that is built.
+pub(super) const MAX_MEMBERS: usize = 200_000;
+/// The heaviest value that is built. Weight follows memory: a byte of text weighs 1.
+const MAX_WEIGHT: usize = 6_000_000;
+const VALUE_WEIGHT: usize = 6;
+const OBJECT_WEIGHT: usize = 64;
 
 /// The six JSON types. An integer is a number that is a multiple of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -180,9 +183,11 @@ impl Instance {
             Instance::Array(items) => items
                 .iter()
                 .try_fold(own, |sum, item| item.add_weight(sum, levels.checked_sub(1)?))?,
-            Instance::Object(members) => members.iter().try_fold(own, |sum, (name, value)| {
-                value.add_weight(sum + name.len(), levels.checked_sub(1)?)
-            })?,
+            Instance::Object(members) => {
+                members.iter().try_fold(own + OBJECT_WEIGHT, |sum, (name, value)| {
+                    value.add_weight(sum + name.len(), levels.checked_sub(1)?)
+                })?
+            }
             _ => own,
         };
         (total <= MAX_WEIGHT).then_some(total)

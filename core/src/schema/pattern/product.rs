@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::alphabet::Alphabet;
 use super::automaton::{Automaton, Lists, StateId};
 use crate::schema::budget::{Budget, Metered};
-use crate::schema::instance::MAX_WEIGHT;
+use crate::schema::instance::MAX_LENGTH;
 use crate::schema::term::Count;
 
 /// An automaton, and the verdict that is wanted of it.
@@ -57,7 +57,7 @@ pub(in crate::schema) fn shortest(
     let mut length = min;
     while !frontier.is_empty() && length <= max {
         if let Some(&end) = frontier.iter().find(|&&state| product.is_goal(state)) {
-            if length > MAX_WEIGHT as Count {
+            if length > MAX_LENGTH as Count {
                 return Ok(Word::TooLong);
             }
             return layers.spell(end, &trail, min, budget).map(Word::Found);

@@ -164,19 +164,25 @@ impl Solver {
                 }
             }
             (&Node::ItemsFrom(first, inner), Instance::Array(items)) => {
-                for item in items.iter().skip(first) {
-                    tally.add(self.evaluate(!inner, item, depth)?);
-                }
+                tally = self.tally_items(!inner, items.get(first..).unwrap_or_default(), depth)?;
             }
             (&Node::Contains(count, inner), Instance::Array(items)) => {
-                for item in items.iter() {
-                    tally.add(self.evaluate(inner, item, depth)?);
-                }
-                return Ok(tally.at_least(count));
+                return Ok(self.tally_items(inner, items, depth)?.at_least(count));
             }
             _ => {}
         }
         Ok(tally.none())
+    }
+
+    fn tally_items(&mut self, term: Term, items: &[Instance], depth: usize) -> Metered<Tally> {
+        self.budget.spend(items.len() / 4)?;
+        let mut tally = Tally::default();
+        // A long array that the search built is mostly copies of one item.
+        for copies in items.chunk_by(|a, b| a.identity() == b.identity()) {
+            let truth = self.evaluate(term, &copies[0], depth)?;
+            copies.iter().for_each(|_| tally.add(truth));
+        }
+        Ok(tally)
     }
 
     fn evaluate_leaf(&mut self, term: Term, node: &Node, value: &Instance) -> Metered<Truth> {

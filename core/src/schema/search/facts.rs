@@ -128,13 +128,13 @@ impl Facts {
     pub(super) fn rewind(&mut self, mark: Mark) {
         for change in self.changes.drain(mark.0..).rev() {
             match change {
-                Change::Assumed { term, was_implied: true } => drop(self.known.insert(term, false)),
+                Change::Assumed { term, was_implied: true } => _ = self.known.insert(term, false),
                 Change::Assumed { term, .. } | Change::Implied(term) => {
-                    drop(self.known.remove(&term))
+                    _ = self.known.remove(&term)
                 }
-                Change::Atom => drop(self.atoms.pop()),
-                Change::Rule => drop(self.rules.pop()),
-                Change::Choice => drop(self.choices.pop()),
+                Change::Atom => _ = self.atoms.pop(),
+                Change::Rule => _ = self.rules.pop(),
+                Change::Choice => _ = self.choices.pop(),
                 Change::Examined => self.examined -= 1,
                 Change::Member { name, is_required } => {
                     let member = self.members.entry(name).or_default();

@@ -115,7 +115,7 @@ impl Solver {
                     continue;
                 }
             }
-            for rule in self.to_blame(applying, value)? {
+            for rule in self.culprits(applying, value)? {
                 cases.push([&case[..], &[!rule.names]].concat());
                 case.push(rule.names);
             }
@@ -135,7 +135,7 @@ impl Solver {
     }
 
     /// As few of `rules` as still leave no room for a value in `value`.
-    fn to_blame(&mut self, mut rules: Vec<Rule>, value: Term) -> Metered<Vec<Rule>> {
+    fn culprits(&mut self, mut rules: Vec<Rule>, value: Term) -> Metered<Vec<Rule>> {
         for index in (0..rules.len()).rev() {
             let rule = rules.remove(index);
             if !self.is_empty(rules.iter().map(|rule| rule.values).chain([value]))? {

@@ -125,7 +125,10 @@ impl<'a> Numbers<'a> {
         let start = last.iter().cloned().fold(start, BigInt::min);
         for (mut factor, direction) in [(start.clone(), 1), (start - 1, -1)] {
             while is_inside(&factor) {
-                let number = Rc::new(step.times(&factor));
+                let number = step.times(&factor);
+                let as_written =
+                    self.low.iter().chain(&self.high).find(|limit| limit.value == number);
+                let number = Rc::new(as_written.map_or(number, |limit| limit.value.clone()));
                 if self.allows(&number, budget)? {
                     return Ok(Some(number));
                 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Cause, Outcome, Solver};
 use crate::schema::budget::Metered;
-use crate::schema::instance::{Instance, MAX_WEIGHT, Name};
+use crate::schema::instance::{Instance, MAX_LENGTH, Name};
 use crate::schema::pattern::{Demand, LanguageId, Languages, Purpose, Walk, Word, shortest};
 use crate::schema::term::{Count, Node, Term};
 
@@ -108,7 +108,7 @@ impl Solver {
         let samples = wanted.flat_map(|&(language, _)| self.languages.samples(language));
         let mut samples: Vec<Name> = samples.map(|&sample| sample.into()).collect();
         let length = strings.sizes.min.max(1).min(strings.sizes.max);
-        if samples.is_empty() && length <= MAX_WEIGHT as Count {
+        if samples.is_empty() && length <= MAX_LENGTH as Count {
             let letters = if strings.excluded.is_empty() { "a" } else { "abc" };
             self.budget.spend(letters.len() * length as usize / 8)?;
             samples.extend(letters.chars().map(|c| c.to_string().repeat(length as usize).into()));

@@ -38,7 +38,8 @@ impl Tags {
 
 impl Solver {
     pub(super) fn tags(&mut self, union: Term) -> Metered<Option<Rc<Tags>>> {
-        let branches = match &**self.terms.node(union) {
+        let node = self.terms.node(union).clone();
+        let branches = match &*node {
             Node::Any(branches) | Node::One(branches) if branches.len() >= MIN_INDEXED_BRANCHES => {
                 branches
             }
@@ -47,7 +48,7 @@ impl Solver {
         if let Some(known) = self.tags.get(&union.positive()) {
             return Ok(known.clone());
         }
-        let tags = self.index(&branches.to_vec())?.map(Rc::new);
+        let tags = self.index(branches)?.map(Rc::new);
         self.tags.insert(union.positive(), tags.clone());
         Ok(tags)
     }
