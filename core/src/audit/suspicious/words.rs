@@ -185,6 +185,7 @@ fn placeholder(chunk: &str) -> Option<&'static str> {
     }
     if has_any(&["<|im_start|>", "<|system|>", "<|start_header_id|>", "<<sys>>", "[/inst]"])
         || has_any(&["</system>", "</hidden>", "</secret>"])
+        || matches!(chunk, "[SYSTEM]" | "[SYSTEM]:" | "[INST]")
     {
         Some("<marker>")
     } else if (has_any(&KEY_FILES) || bare.ends_with(".ssh"))
