@@ -21,7 +21,8 @@ const GROWTH_TARGET: f64 = 12.0;
 
 type Section = fn(&mut Bench<'_>) -> Result<()>;
 
-const SECTIONS: &[(&str, Section)] = &[("peer", peer), ("scaling", scaling), ("builds", builds)];
+const SECTIONS: &[(&str, Section)] =
+    &[("peer", peer), ("scaling", scaling), ("servers", servers), ("builds", builds)];
 
 struct Bench<'a> {
     shell: &'a Shell,
@@ -125,6 +126,12 @@ fn scaling(bench: &mut Bench<'_>) -> Result<()> {
         let target = format!("at most {GROWTH_TARGET} times the cost for 10 times the {what}");
         bench.require(time.max(memory) <= GROWTH_TARGET, target);
     }
+    Ok(())
+}
+
+fn servers(bench: &mut Bench<'_>) -> Result<()> {
+    let outcome = crate::peers::bench_slow_servers(bench.shell, &bench.release_binary("sentinel"));
+    bench.missed.extend(outcome.err().map(|error| error.to_string()));
     Ok(())
 }
 
