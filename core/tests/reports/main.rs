@@ -1,0 +1,13 @@
+//! Policy, and the four report formats.
+
+mod accept;
+mod console;
+mod json;
+mod markdown;
+mod policy;
+mod policy_changes;
+mod rule_reference;
+mod sarif;
+mod support;
+mod text;
+mod versions;
