@@ -53,6 +53,15 @@ function isInstallInCheckout(): boolean {
   return ["install", "ci"].includes(command) && join(startedIn, "/").startsWith(ROOT);
 }
 
+/** npm would link the global package to its temporary clone, and fail after the long build. */
+function refuseLinkedGlobalInstall(): void {
+  const { npm_command, npm_config_global, npm_config_install_links } = process.env;
+  if (npm_command === "install" && npm_config_global && !npm_config_install_links) {
+    console.error("To install globally from a git URL, add --install-links to npm install.");
+    process.exit(1);
+  }
+}
+
 /** Addons by their file name in the package, from a folder of them or else compiled here. */
 function addons(folder: string | undefined, debug: boolean): [name: string, path: string][] {
   return folder === undefined
@@ -66,6 +75,7 @@ const { values } = parseArgs({
   options: { debug: { type: "boolean", default: false }, addons: { type: "string" } },
 });
 if (!isInstallInCheckout()) {
+  refuseLinkedGlobalInstall();
   const libraries = addons(values.addons, values.debug);
   rmSync(DIST, { recursive: true, force: true });
   writeEntries();
