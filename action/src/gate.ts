@@ -1,5 +1,6 @@
 // Runs the two comparisons: the live servers against the lockfile, and the lockfile against `base`.
 
+import { relative } from "node:path";
 import { addon, asSentinelError, type Comparison } from "../../node/src/addon.js";
 import { parseExact } from "../../node/src/exact-json.js";
 import { runLive } from "../../node/src/live.js";
@@ -78,7 +79,9 @@ function isGitFailure(result: Result): boolean {
 }
 
 function project({ directory, config, lockfile, servers }: Inputs): ProjectOptions {
-  return { cwd: directory, config, lockfile, servers };
+  // The report suggests a command, which must not hold the runner's absolute path.
+  const cwd = relative("", directory) || undefined;
+  return { cwd, config, lockfile, servers };
 }
 
 async function settle(pending: Promise<Comparison>): Promise<Result> {

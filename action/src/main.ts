@@ -22,14 +22,17 @@ async function main(): Promise<void> {
   }
   const gate = await untilCancelled((signal) => runGate(inputs, signal));
   const troubles: string[] = [];
-  if (inputs.sarifFile !== undefined) {
-    troubles.push(...writeSarif(gate.live, resolve(inputs.directory, inputs.sarifFile)));
+  try {
+    if (inputs.comment) {
+      const { updateComment } = await import("./comment.js");
+      troubles.push(...(await updateComment(inputs, (maxBytes) => markdownFor(gate, maxBytes))));
+    }
+    if (inputs.sarifFile !== undefined) {
+      troubles.push(...writeSarif(gate.live, resolve(inputs.directory, inputs.sarifFile)));
+    }
+  } finally {
+    conclude(gate, troubles);
   }
-  if (inputs.comment) {
-    const { updateComment } = await import("./comment.js");
-    troubles.push(...(await updateComment(inputs, (maxBytes) => markdownFor(gate, maxBytes))));
-  }
-  conclude(gate, troubles);
 }
 
 /** The runner cancels a job with these signals; the servers must end with it. */
@@ -66,6 +69,6 @@ function writeSummary(gate: Gate, footer: string): void {
 }
 
 main().catch((error: unknown) => {
-  setFailed(`Could not check: ${messageOf(error)}`);
+  setFailed(`MCP Sentinel could not finish: ${messageOf(error)}`);
   setOutput("status", "ERROR");
 });

@@ -7,7 +7,7 @@ export function workspace(): string {
 
 /** A file as GitHub names it: from its checkout's root, which may be a folder of the workspace. */
 export function repositoryPath(file: string): string {
-  let root = dirname(file);
+  let root = dirname(resolve(file));
   while (root.startsWith(workspace() + sep) && !existsSync(join(root, ".git"))) {
     root = dirname(root);
   }

@@ -8,7 +8,7 @@ export async function runLive<T>(
   options: CheckOptions | SnapshotOptions | undefined,
   start: (options: string, cancellation: Cancellation) => Promise<T>,
 ): Promise<T> {
-  const { signal, cwd = process.cwd(), ...rest } = checkedOptions(options);
+  const { signal, ...rest } = checkedOptions(options);
   if (signal !== undefined && typeof signal?.addEventListener !== "function") {
     throw new SentinelError({ code: "INVALID_OPTIONS", message: "signal: not an AbortSignal" });
   }
@@ -19,7 +19,7 @@ export async function runLive<T>(
   }
   signal?.addEventListener("abort", cancel);
   try {
-    return await start(optionsText({ ...rest, cwd }), cancellation);
+    return await start(optionsText({ cwd: process.cwd(), ...rest }), cancellation);
   } catch (error) {
     throw asSentinelError(error);
   } finally {
