@@ -1,4 +1,5 @@
 use sentinel_core::compare as judge;
+use sentinel_core::config::Threshold;
 use sentinel_core::policy::Gate;
 use sentinel_core::report::{Format, Outcome, Report};
 use sentinel_core::text::counted;
@@ -35,7 +36,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
-    let options = Options { allow_empty: args.write.allow_empty, ..args.project.options(context) };
+    let (allow_empty, fail_on) = (args.write.allow_empty, Some(Threshold::None));
+    let options = Options { allow_empty, fail_on, ..args.project.options(context) };
     let project = present::open(options, context)?;
     let mut recorder = args.write.recorder(&project);
     recorder.tools = args.tools;

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use sentinel_core::json::{self, ReadError};
 
-pub(crate) use replace::{Replacement, folder_of, replace};
+pub(crate) use replace::{Replacement, check_replaceable, folder_of, follow_links, replace};
 
 use crate::error::{Error, ErrorKind};
 

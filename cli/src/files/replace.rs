@@ -15,6 +15,14 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     Replacement::begin(path)?.commit(bytes)
 }
 
+/// Refuses a folder, a pipe or a device, which a rename would destroy and a read could hang on.
+pub(crate) fn check_replaceable(path: &Path) -> Result<(), Error> {
+    match fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+        true => Err(Error::io("write", path, &io::Error::other("it is not a regular file"))),
+        false => Ok(()),
+    }
+}
+
 /// The sole right to replace a file. Read the file after taking it, and no other run's change
 /// can be lost.
 pub(crate) struct Replacement {
@@ -29,6 +37,7 @@ pub(crate) struct Replacement {
 impl Replacement {
     /// Waits for any other run that is replacing this file.
     pub(crate) fn begin(path: &Path) -> Result<Self, Error> {
+        check_replaceable(path)?;
         let unwritable = |cause| Error::io("write", path, &cause);
         let target = follow_links(path).map_err(unwritable)?;
         fs::create_dir_all(folder_of(&target)).map_err(unwritable)?;
@@ -47,9 +56,7 @@ impl Replacement {
 
     fn write_and_rename(&self, bytes: &[u8]) -> io::Result<()> {
         let existing = fs::metadata(&self.target).ok();
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            return Err(io::Error::other("it is not a regular file"));
-        }
+
         let folder = folder_of(&self.target);
         // `File::create_new` honours the umask, where a temporary file would be private.
         let mut draft = tempfile::Builder::new()
@@ -92,7 +99,7 @@ impl Replacement {
 }
 
 /// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
-fn follow_links(path: &Path) -> io::Result<PathBuf> {
+pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
         match fs::read_link(&path) {

@@ -54,6 +54,7 @@ impl<'a> Recorder<'a> {
     /// Asks the servers, once it is known that their answers could be recorded.
     pub(crate) fn survey(&self, caller: Caller<'_>) -> Result<Survey, Error> {
         let servers = self.project.servers()?;
+        files::check_replaceable(&self.output)?;
         let locked = self.read_base()?;
         let targets = servers
             .iter()

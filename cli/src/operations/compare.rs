@@ -19,6 +19,9 @@ use crate::mcp;
 use crate::project::Project;
 use crate::source::Loaded;
 
+const NOT_IN_OLD: &str = "it is in the config but not in the lockfile given as OLD; \
+                          name the others with --server, or give your lockfile as NEW";
+
 /// The configured servers against the lockfile.
 pub(crate) fn check(
     project: &Project,
@@ -51,11 +54,13 @@ pub(crate) fn against_live(
         true => old.source.servers.get(name),
         false => old.source.servers.values().next(),
     };
+    let is_lockfile = old.file.as_deref() == Some(project.lockfile_name());
     let (mut targets, mut entries) = (Vec::new(), Vec::new());
     for (name, server) in servers {
         match locked(name) {
             Some(contract) => targets.push(Target::new(project, name, server, Some(contract))),
-            None => entries.push(not_locked(project, name)),
+            None if is_lockfile => entries.push(not_locked(project, name)),
+            None => entries.push(ServerReport::error(name, NOT_IN_OLD)),
         }
     }
     let answers = caller.fetch_all(project, targets)?;

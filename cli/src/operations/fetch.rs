@@ -60,7 +60,8 @@ impl Target {
     pub(crate) async fn fetch(mut self, cancel: CancellationToken, progress: &Progress) -> Answer {
         if let Endpoint::File(path) = &self.server.endpoint {
             let path = self.locate(path)?;
-            return runtime::blocking(move || read_saved(&self.name, &path)).await;
+            let reading = runtime::blocking(move || read_saved(&self.name, &path));
+            return cancel.run_until_cancelled(reading).await.unwrap_or(Err("interrupted".into()));
         }
         let spinner = progress.start(&self.name);
         self.options.cancel = cancel;

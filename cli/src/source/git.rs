@@ -8,6 +8,8 @@ use crate::files;
 
 /// The file's bytes at `reference`, or `None` when that commit does not have it.
 pub(crate) fn read_at(reference: &str, path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    // Git keeps only the text of a symlink.
+    let path = &files::follow_links(path).map_err(|cause| Error::io("read", path, &cause))?;
     // From the file's own folder, `./name` is right wherever the repository's root is.
     let folder = files::folder_of(path);
     let name = path.file_name().unwrap_or_default().to_string_lossy();

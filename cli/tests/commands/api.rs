@@ -52,9 +52,7 @@ fn a_cancelled_snapshot_writes_nothing() {
 #[test]
 fn a_branch_cannot_waive_what_it_accepts() {
     let folder = Folder::with_saved(&["a"]).locked();
-    folder.git("init -q");
-    folder.git("add .");
-    folder.git("commit -q -m base");
+    folder.commit_all();
     let strict = options(&folder, json!({ "failOn": "MAJOR" }));
     assert_eq!(api::accepted(&strict, "HEAD").unwrap().checked.outcome, Outcome::Passed);
 

@@ -104,6 +104,8 @@ fn a_symlink_stays_a_symlink_even_to_a_file_that_is_not_there_yet() {
         assert!(folder.path(LOCKFILE).is_symlink());
         folder.run("check -l shared/lock.json --fail-on patch").exits(0);
     }
+    folder.commit_all();
+    folder.run("diff git:HEAD").exits(0);
 }
 
 #[test]

@@ -4,6 +4,8 @@ mod api;
 mod gate;
 #[cfg(unix)]
 mod lockfile_safety;
+#[cfg(unix)]
+mod manual;
 mod output;
 mod record;
 mod review;

@@ -78,6 +78,7 @@ fn output_goes_elsewhere_and_leaves_the_lockfile_alone() {
     folder.run("check -l next.json").exits(0);
     assert_eq!(folder.read(LOCKFILE), first);
     folder.run("snapshot -o sentinel.config.json").exits(2);
+    folder.run("snapshot -o locks --force").exits(2).says("not a regular file");
 }
 
 #[test]
@@ -95,6 +96,15 @@ fn update_can_accept_some_tools_and_leave_the_rest_failing() {
     folder.run("check").exits(1);
     folder.run("update --tool alerts").exits(0);
     folder.run("check --fail-on patch").exits(0);
+}
+
+#[test]
+fn update_accepts_whatever_the_mode() {
+    let folder = Folder::with_saved(&["a"]).locked();
+    folder.configure(|config| config["compatibility"] = json!("STRICT"));
+    folder.write("a.json", renamed());
+    assert!(!folder.run("update").exits(0).stdout.contains("Passed"));
+    folder.run("check").exits(0);
 }
 
 #[test]

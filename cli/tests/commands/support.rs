@@ -121,6 +121,10 @@ impl Folder {
         .exits(0);
     }
 
+    pub(crate) fn commit_all(&self) {
+        ["init -q", "add .", "commit -q -m all"].iter().for_each(|line| self.git(line));
+    }
+
     pub(crate) fn command(&self, line: &str) -> Command {
         let mut command = Command::new(SENTINEL);
         command.current_dir(self.root()).args(shell_words::split(line).unwrap());
