@@ -100,7 +100,8 @@ fn word_diff(old: &str, new: &str) -> Line<'static> {
 
 fn values(change: &Change) -> Lines {
     let sides = [("-", &change.before, REMOVED), ("+", &change.after, ADDED)];
-    let sides = sides.into_iter().filter(|(_, value, _)| !value.is_null());
+    let sides =
+        sides.into_iter().filter(|(_, value, _)| !value.is_null() && change.before != change.after);
     sides.map(|(sign, value, style)| untrusted(&format!("{sign} {value}"), style).into()).collect()
 }
 

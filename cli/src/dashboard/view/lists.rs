@@ -20,20 +20,21 @@ pub(super) fn servers(frame: &mut Frame<'_>, area: Rect, state: &State) {
     let servers = state.visible_servers();
     let focused = state.focus == Focus::Servers;
     let block = style::panel(style::title("Servers", STRONG), focused);
+    let room = block.inner(area).width.into();
     let is_roomy = servers.len() * (SERVER_LINES + 1) <= block.inner(area).height.into();
     let item_height = SERVER_LINES + usize::from(is_roomy);
     let list = Window { length: servers.len(), cursor: state.server_cursor, item_height, focused };
-    list.draw(frame, area, block, |index| server(servers[index], state));
+    list.draw(frame, area, block, |index| server(servers[index], state, room));
 }
 
-fn server(server: &Server, state: &State) -> Vec<Line<'static>> {
+fn server(server: &Server, state: &State, room: usize) -> Vec<Line<'static>> {
     let (tone, summary) = server.summary();
     let (mark, summary) = match server.busy {
         Some(doing) => {
             let phase = (state.now.as_millis() / 100) as usize % SPINNER.len();
             (Span::styled(SPINNER[phase], ACCENT), Span::styled(format!("  {doing}…"), ACCENT))
         }
-        None => (style::mark(tone), Span::styled(format!("  {summary}"), style::of(tone))),
+        None => (style::mark(tone), Span::styled(shortened(&summary, room), style::of(tone))),
     };
     let locked = match &server.locked {
         Some(contract) => format!("  {} locked", counted(contract.tools.len(), "tool")),
@@ -44,6 +45,15 @@ fn server(server: &Server, state: &State) -> Vec<Line<'static>> {
         Line::from(summary),
         Line::from(Span::styled(locked, MUTED)),
     ]
+}
+
+/// "5 major, 17 minor, 9 patch" loses its milder counts before it is cut in a word.
+fn shortened(summary: &str, room: usize) -> String {
+    let mut text = format!("  {summary}");
+    while let Some(comma) = text.rfind(',').filter(|_| text.len() > room + 1) {
+        text.replace_range(comma.., " +");
+    }
+    text
 }
 
 pub(super) fn rows(frame: &mut Frame<'_>, area: Rect, state: &State) {

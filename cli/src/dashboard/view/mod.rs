@@ -15,7 +15,7 @@ use sentinel_core::config::Threshold;
 use sentinel_core::policy;
 
 use self::style::{ACCENT, MUTED, PLAIN, STRONG, untrusted};
-use super::state::{Mode, Server, State, Tone};
+use super::state::{Focus, Mode, Server, State, Tone};
 
 const MIN_WIDTH: u16 = 50;
 const MIN_HEIGHT: u16 = 12;
@@ -35,7 +35,7 @@ pub(super) fn draw(frame: &mut Frame<'_>, state: &mut State) {
         _ => panes(frame, body, state),
     }
     frame.render_widget(style::clip(status_line(state), area.width.into()), latest);
-    frame.render_widget(key_hints(&state.mode, area.width.into()), keys);
+    frame.render_widget(key_hints(state, area.width.into()), keys);
     match &state.mode {
         Mode::Help => overlay::help(frame, body),
         Mode::Confirm(question) => overlay::confirm(frame, body, question),
@@ -104,14 +104,14 @@ fn status_line(state: &State) -> Line<'static> {
     std::iter::once(Span::raw(" ")).chain(latest.spans).collect()
 }
 
-fn key_hints(mode: &Mode, width: usize) -> Line<'static> {
-    let mut hints = match mode {
+fn key_hints(state: &State, width: usize) -> Line<'static> {
+    let mut hints = match state.mode {
         Mode::Browse => vec![
             ("c", "check"),
             ("C", "all"),
             ("a", "accept"),
             ("s", "snapshot"),
-            ("enter", "schema"),
+            if state.focus == Focus::Servers { ("tab", "findings") } else { ("enter", "schema") },
             ("/", "filter"),
             ("?", "help"),
             ("q", "quit"),
