@@ -121,7 +121,10 @@ pub(crate) fn run(arguments: impl Iterator<Item = OsString>) -> Exit {
         _ => cli.command.run(&context),
     };
     result.unwrap_or_else(|error| {
-        context.error(&error);
+        match error.kind() {
+            ErrorKind::Interrupted => context.note("interrupted"),
+            _ => context.error(&error),
+        }
         error.exit()
     })
 }
