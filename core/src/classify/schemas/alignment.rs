@@ -18,7 +18,7 @@ use crate::schema::Term;
 
 /// Past these the walk stops, and only the questions about the whole schema are left.
 const DEPTH_AT_MOST: usize = 100;
-const SPOTS_AT_MOST: usize = 200_000;
+const SUBSCHEMAS_READ_AT_MOST: usize = 1_000_000;
 
 pub(super) type SpotId = usize;
 pub(super) const ROOT: SpotId = 0;
@@ -76,7 +76,8 @@ pub(super) fn align<'a>(
     roots: Sides<Node<'a>>,
     scope: Types,
 ) -> Vec<Spot<'a>> {
-    let mut aligner = Aligner { solver, spots: Vec::new(), known: FxHashMap::default() };
+    let mut aligner =
+        Aligner { solver, spots: Vec::new(), known: FxHashMap::default(), subschemas_read: 0 };
     let roots = Sides { old: roots.old.into(), new: roots.new.into() };
     aligner.add_spot(roots, None, String::new(), true);
     aligner.spots[ROOT].scope = scope;
@@ -92,9 +93,15 @@ struct Aligner<'s, 'a> {
     solver: &'s mut Solver<'a>,
     spots: Vec<Spot<'a>>,
     known: FxHashMap<[Vec<*const Value>; 2], SpotId>,
+    /// Shared definitions are read once for each place that uses them, which can be quadratic.
+    subschemas_read: usize,
 }
 
 impl<'a> Aligner<'_, 'a> {
+    fn is_exhausted(&self) -> bool {
+        self.subschemas_read >= SUBSCHEMAS_READ_AT_MOST
+    }
+
     fn add_spot(
         &mut self,
         declarations: Sides<Declaration<'a>>,
@@ -103,8 +110,10 @@ impl<'a> Aligner<'_, 'a> {
         decisive: bool,
     ) {
         let Sides { old, new } = declarations;
+        let places = Sides { old: Place::new(self.solver, old), new: Place::new(self.solver, new) };
+        self.subschemas_read += places.old.nodes.len() + places.new.nodes.len();
         self.spots.push(Spot {
-            places: Sides { old: Place::new(self.solver, old), new: Place::new(self.solver, new) },
+            places,
             parent,
             children: Vec::new(),
             field,
@@ -118,7 +127,7 @@ impl<'a> Aligner<'_, 'a> {
     }
 
     fn link(&mut self, id: SpotId, step: Step<'a>, sides: Sides<&Declaration<'a>>, paired: bool) {
-        if written_alike(sides) || self.spots.len() >= SPOTS_AT_MOST {
+        if self.is_exhausted() || written_alike(sides) {
             return;
         }
         let decisive = paired && sides.both(|it| !it.conditional);
@@ -144,7 +153,7 @@ impl<'a> Aligner<'_, 'a> {
         // Against "any value" there is one change to tell, not one for each member.
         let unconstrained =
             id != ROOT && spot.differs() && !spot.places.both(|place| place.term != Term::ANY);
-        if unconstrained || spot.depth >= DEPTH_AT_MOST {
+        if unconstrained || spot.depth >= DEPTH_AT_MOST || self.is_exhausted() {
             return;
         }
         let shared = spot.scope & spot.places.old.types & spot.places.new.types;
@@ -187,6 +196,7 @@ impl<'a> Aligner<'_, 'a> {
             let around = around.map(|members| &members.rosters[side]);
             Roster::new(self.solver, &outlines[side], around, spot.field.is_empty())
         });
+        self.subschemas_read += rosters.old.declared.len() + rosters.new.declared.len();
         for (name, old) in &rosters.old.members {
             if let Some(new) = rosters.new.members.get(name) {
                 self.link(id, Step::Member(name), Sides { old, new }, true);

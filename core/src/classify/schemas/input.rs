@@ -133,9 +133,6 @@ fn judge_containers(comparison: &mut Comparison, id: SpotId) {
 
 /// The last word is the engine's, on the two schemas as they stand.
 fn judge_whole(comparison: &mut Comparison) {
-    if !comparison.constraints_differ() {
-        return;
-    }
     if !comparison.ledger.shows_a_break() {
         let refused = comparison.refused_values(ROOT, Old);
         if let Some(gap) = comparison.settle(refused) {

@@ -95,7 +95,6 @@ pub(super) fn compare(
     let anything = Value::Object(Map::new());
     let schemas = match (role, member(old, role.key()), member(new, role.key())) {
         (_, None, None) => return Vec::new(),
-        (_, Some(old), Some(new)) if same_schema(old, new) => return Vec::new(),
         (_, Some(old), Some(new)) => Sides { old, new },
         (Role::Input, None, Some(new)) => Sides { old: &anything, new },
         (Role::Output, None, Some(new)) => return vec![output_added(new)],
@@ -104,11 +103,15 @@ pub(super) fn compare(
     compare_valid(role, schemas).unwrap_or_else(|| validity::compare(role, schemas, warnings))
 }
 
-/// `None` when either schema is invalid.
+/// `None` when the schemas differ and either is invalid.
 fn compare_valid(role: Role, schemas: Sides<&Value>) -> Option<Vec<Finding>> {
+    if same_schema(schemas.old, schemas.new) {
+        return Some(Vec::new());
+    }
     let mut old_shape = Value::Null;
     let mut comparison = Comparison::new(role, schemas)?;
     match role {
+        _ if !comparison.constraints_differ() => {}
         Role::Input => input::judge(&mut comparison),
         Role::Output => output::judge(&mut comparison, &mut old_shape),
     }

@@ -128,9 +128,6 @@ fn judge_containers(comparison: &mut Comparison, id: SpotId, old_shape: Term) {
 
 /// The last word is the engine's: first on the results' shape, then on their values.
 fn judge_whole(comparison: &mut Comparison, old_shape: Term) {
-    if !comparison.constraints_differ() {
-        return;
-    }
     let refused = comparison.refused_values(ROOT, New);
     if !comparison.ledger.shows_a_break() {
         let open_questions = comparison.ledger.undecided.clone();

@@ -1,0 +1,58 @@
+//! Each rule has a folder of its name in `fixtures/rules`, with an `old.json` and a `new.json`.
+#![expect(clippy::disallowed_methods, reason = "the fixtures are files")]
+
+use sentinel_core::Rule;
+use sentinel_core::calls::CallChecker;
+use sentinel_core::compare::{compare_pair, pairs};
+use sentinel_core::contract::Source;
+use sentinel_core::policy::Policy;
+use sentinel_core::report::Change;
+
+fn drift_rules() -> impl Iterator<Item = Rule> {
+    Rule::ALL.iter().copied().filter(|rule| !rule.id().starts_with("AUDIT_"))
+}
+
+fn read(rule: Rule, file: &str) -> Vec<u8> {
+    let path = format!("{}/tests/fixtures/rules/{rule}/{file}", env!("CARGO_MANIFEST_DIR"));
+    std::fs::read(&path).unwrap_or_else(|error| panic!("{path}: {error}"))
+}
+
+fn compare(rule: Rule, old: Vec<u8>, new: Vec<u8>) -> Vec<Change> {
+    let [old, new] = [old, new].map(|bytes| Source::read(bytes).unwrap());
+    let mut changes = Vec::new();
+    for pair in pairs(&old, &new) {
+        let mut replayed = Vec::new();
+        if rule == Rule::RecordedCallRefused {
+            let mut checker = CallChecker::new(&pair.server, pair.old.unwrap(), pair.new.unwrap());
+            checker.read("calls.jsonl", read(rule, "calls.jsonl").as_slice()).unwrap();
+            replayed = checker.finish().findings;
+        }
+        changes.extend(compare_pair(&pair, &Policy::default(), replayed).changes);
+    }
+    changes
+}
+
+#[test]
+fn each_rule_is_raised_by_its_fixture() {
+    for rule in drift_rules() {
+        let changes = compare(rule, read(rule, "old.json"), read(rule, "new.json"));
+        let raised = changes.iter().any(|it| it.rule == rule && it.severity == rule.severity());
+        assert!(raised, "{rule}: {changes:#?}");
+        insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
+            insta::assert_snapshot!(rule.id(), serde_json::to_string_pretty(&changes).unwrap());
+        });
+    }
+}
+
+#[test]
+fn each_fixture_is_silent_against_itself_however_it_is_laid_out() {
+    for rule in drift_rules() {
+        for file in ["old.json", "new.json"] {
+            let bytes = read(rule, file);
+            let compact = sentinel_core::json::parse(&bytes).unwrap().to_string();
+            for copy in [bytes.clone(), compact.into_bytes()] {
+                assert!(compare(rule, bytes.clone(), copy).is_empty(), "{rule}/{file}");
+            }
+        }
+    }
+}

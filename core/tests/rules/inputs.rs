@@ -1,0 +1,287 @@
+use sentinel_core::report::Change;
+use serde_json::{Value, json};
+
+use crate::{expect, object, taking, with, witness};
+
+#[track_caller]
+fn input(old: Value, new: Value, expected: &[&str]) -> Vec<Change> {
+    expect(&taking(&old), &taking(&new), expected)
+}
+
+/// Compares two schemas of a parameter `p`.
+#[track_caller]
+fn parameter(old: Value, new: Value, expected: &[&str]) -> Vec<Change> {
+    input(object(json!({ "p": old })), object(json!({ "p": new })), expected)
+}
+
+fn string() -> Value {
+    json!({ "type": "string" })
+}
+
+fn up_to(maximum: i64) -> Value {
+    json!({ "type": "integer", "maximum": maximum })
+}
+
+fn requiring(properties: Value) -> Value {
+    let names: Vec<&String> = properties.as_object().unwrap().keys().collect();
+    with(object(properties.clone()), json!({ "required": names }))
+}
+
+fn tagged(kind: &str, properties: Value) -> Value {
+    with(
+        object(with(properties, json!({ "kind": { "const": kind } }))),
+        json!({ "required": ["kind"] }),
+    )
+}
+
+#[test]
+fn a_break_deep_in_a_schema_has_its_path_and_a_whole_call() {
+    let schema = |from| {
+        let filters = json!({ "type": "array", "items": object(json!({ "range": object(json!({ "from": from })) })) });
+        with(
+            object(json!({ "q": { "type": "string", "default": "cats" }, "filters": filters })),
+            json!({ "required": ["q"] }),
+        )
+    };
+    let changes = input(
+        schema(up_to(100)),
+        schema(up_to(50)),
+        &["PARAM_CONSTRAINT_TIGHTENED filters[].range.from"],
+    );
+    let call = witness(&changes[0]);
+    assert_eq!(call["q"], "cats");
+    assert!((51..=100).contains(&call["filters"][0]["range"]["from"].as_i64().unwrap()));
+    let pointer = "/inputSchema/properties/filters/items/properties/range/properties/from";
+    assert_eq!(changes[0].pointer.as_deref(), Some(pointer));
+}
+
+#[test]
+fn each_witness_fails_for_its_own_reason_alone() {
+    let old = requiring(json!({ "a": { "enum": ["x", "y"] }, "b": up_to(9) }));
+    let new = requiring(json!({ "a": { "enum": ["y"] }, "b": up_to(5) }));
+    let changes = input(old, new, &["ENUM_VALUE_REMOVED a", "PARAM_CONSTRAINT_TIGHTENED b"]);
+    for change in &changes {
+        let call = witness(change);
+        assert_eq!(
+            (call["a"] == "x", call["b"].as_i64() > Some(5)),
+            (change.field == "a", change.field == "b")
+        );
+    }
+}
+
+#[test]
+fn a_default_that_is_now_refused_is_the_witness() {
+    let old = json!({ "type": "integer", "maximum": 100, "default": 80 });
+    let changes = parameter(
+        old.clone(),
+        with(old, json!({ "maximum": 50 })),
+        &["PARAM_CONSTRAINT_TIGHTENED p"],
+    );
+    assert_eq!(witness(&changes[0]), &json!({ "p": 80 }));
+}
+
+#[test]
+fn types_narrow_and_widen() {
+    parameter(json!({ "type": "number" }), json!({ "type": "integer" }), &["PARAM_TYPE_CHANGED p"]);
+    parameter(
+        json!({ "type": "integer" }),
+        json!({ "type": "number" }),
+        &["PARAM_CONSTRAINT_LOOSENED p"],
+    );
+    parameter(
+        string(),
+        json!({ "type": "string", "nullable": true }),
+        &["PARAM_CONSTRAINT_LOOSENED p"],
+    );
+    parameter(json!({}), requiring(json!({ "a": string() })), &["PARAM_TYPE_CHANGED p"]);
+    parameter(json!({ "enum": ["a", 1] }), json!({ "enum": ["a"] }), &["ENUM_VALUE_REMOVED p"]);
+    parameter(
+        json!({ "type": "number" }),
+        json!({ "type": "number", "multipleOf": 2 }),
+        &["PARAM_CONSTRAINT_TIGHTENED p"],
+    );
+}
+
+#[test]
+fn respellings_are_proven_harmless() {
+    let safe = json!({ "type": "integer", "minimum": -9007199254740991_i64, "maximum": 9007199254740991_i64 });
+    for (old, new) in [
+        (json!({ "type": ["string", "null"] }), json!({ "anyOf": [string(), { "type": "null" }] })),
+        (json!({ "enum": ["a", "b"] }), json!({ "oneOf": [{ "const": "a" }, { "const": "b" }] })),
+        (json!({ "type": "integer", "exclusiveMaximum": 6 }), json!({ "allOf": [up_to(5)] })),
+        (json!({ "type": "integer" }), safe),
+    ] {
+        parameter(old.clone(), new.clone(), &["SCHEMA_RESPELLED"]);
+        parameter(new, old, &["SCHEMA_RESPELLED"]);
+    }
+}
+
+#[test]
+fn integers_past_the_safe_range_count_when_the_old_schema_names_them() {
+    parameter(up_to(i64::MAX), up_to(9007199254740991), &["PARAM_CONSTRAINT_TIGHTENED p"]);
+}
+
+#[test]
+fn only_enforced_formats_constrain() {
+    parameter(
+        string(),
+        with(string(), json!({ "format": "uuid" })),
+        &["PARAM_CONSTRAINT_TIGHTENED p"],
+    );
+    parameter(string(), with(string(), json!({ "format": "json" })), &["METADATA_CHANGED p"]);
+}
+
+#[test]
+fn a_new_name_is_safe_in_an_object_and_not_in_a_map() {
+    let grown = object(json!({ "a": string(), "b": string() }));
+    parameter(object(json!({ "a": string() })), grown, &["PARAM_ADDED_OPTIONAL p.b"]);
+    parameter(
+        json!({ "type": "object" }),
+        object(json!({ "b": string() })),
+        &["PARAM_CONSTRAINT_TIGHTENED p.b"],
+    );
+    input(object(json!({})), object(json!({ "b": string() })), &["PARAM_ADDED_OPTIONAL b"]);
+}
+
+#[test]
+fn the_values_of_a_map_and_the_items_of_a_tuple_have_fields() {
+    let map = |values| json!({ "type": "object", "additionalProperties": values });
+    parameter(map(up_to(9)), map(up_to(5)), &["PARAM_CONSTRAINT_TIGHTENED p.*"]);
+    let old = json!({ "type": "array", "items": [string(), up_to(9)] });
+    let new = json!({ "type": "array", "prefixItems": [string(), up_to(5)] });
+    parameter(old, new, &["PARAM_CONSTRAINT_TIGHTENED p[1]"]);
+}
+
+#[test]
+fn a_shared_or_recursive_definition_is_one_cause() {
+    let schema = |node| {
+        let uses = json!({ "a": { "$ref": "#/$defs/Node" }, "b": { "$ref": "#/$defs/Node" } });
+        with(object(uses), json!({ "$defs": { "Node": node } }))
+    };
+    let node = |more| object(with(json!({ "next": { "$ref": "#/$defs/Node" } }), more));
+    let old = schema(node(json!({ "size": up_to(9) })));
+    input(
+        old.clone(),
+        schema(node(json!({ "size": up_to(5) }))),
+        &["PARAM_CONSTRAINT_TIGHTENED a.size"],
+    );
+    input(
+        old,
+        schema(node(json!({ "size": up_to(9), "note": string() }))),
+        &["PARAM_ADDED_OPTIONAL a.note"],
+    );
+    input(
+        schema(json!({ "enum": [1, 2] })),
+        schema(json!({ "enum": [1] })),
+        &["ENUM_VALUE_REMOVED a"],
+    );
+}
+
+#[test]
+fn the_branches_of_a_union_are_followed_by_their_tags() {
+    let circle = tagged("circle", json!({ "radius": up_to(9) }));
+    let square = |side| tagged("square", json!({ "side": side }));
+    let union = |branches| json!({ "oneOf": branches });
+    let old = union(json!([circle, square(up_to(9))]));
+    parameter(
+        old.clone(),
+        union(json!([square(up_to(5)), circle])),
+        &["PARAM_CONSTRAINT_TIGHTENED p.side"],
+    );
+    let borrowing = tagged("square", json!({ "side": up_to(9), "radius": string() }));
+    parameter(old.clone(), union(json!([circle, borrowing])), &["PARAM_ADDED_OPTIONAL p.radius"]);
+    let wider = union(json!([circle, square(up_to(9)), tagged("dot", json!({}))]));
+    parameter(old.clone(), wider.clone(), &["PARAM_CONSTRAINT_LOOSENED p"]);
+    let changes = crate::changes(
+        &taking(&object(json!({ "p": wider }))),
+        &taking(&object(json!({ "p": old }))),
+    );
+    assert_eq!(witness(&changes[0]), &json!({ "p": { "kind": "dot" } }));
+}
+
+#[test]
+fn a_branch_may_narrow_where_another_takes_its_values() {
+    let union = |first| json!({ "anyOf": [object(json!({ "n": first, "a": {} })), object(json!({ "n": up_to(9), "b": {} }))] });
+    parameter(union(up_to(9)), union(up_to(5)), &["SCHEMA_RESPELLED"]);
+}
+
+#[test]
+fn conditions_across_parameters_break_calls() {
+    let old = object(json!({ "a": string(), "b": up_to(9) }));
+    for (condition, expected) in [
+        (json!({ "dependentRequired": { "a": ["b"] } }), "PARAM_CONSTRAINT_TIGHTENED"),
+        (
+            json!({ "anyOf": [{ "required": ["a"] }, { "required": ["b"] }] }),
+            "PARAM_CONSTRAINT_TIGHTENED",
+        ),
+        (
+            json!({ "if": { "required": ["a"] }, "then": object(json!({ "b": up_to(5) })) }),
+            "PARAM_CONSTRAINT_TIGHTENED b",
+        ),
+    ] {
+        input(old.clone(), with(old.clone(), condition), &[expected]);
+    }
+}
+
+#[test]
+fn closing_every_object_is_one_finding() {
+    let schema = |more: Value| {
+        with(object(json!({ "p": with(object(json!({ "a": string() })), more.clone()) })), more)
+    };
+    let closed = schema(json!({ "additionalProperties": false }));
+    let changes = input(schema(json!({})), closed, &["ADDITIONAL_PROPERTIES_FORBIDDEN"]);
+    assert_eq!(changes[0].detail, "Likewise `p`.");
+}
+
+#[test]
+fn a_rename_needs_a_clear_successor() {
+    let described = |text: &str| with(string(), json!({ "description": text }));
+    let one = |name: &str, schema| object(json!({ "id": string(), name: schema }));
+    input(one("location", string()), one("city", string()), &["PARAM_RENAMED location"]);
+    input(one("max_hops", up_to(9)), one("maxHops", string()), &["PARAM_RENAMED max_hops"]);
+    let (old, new) = (
+        one("cursor", described("Where to resume")),
+        one("locale", described("Language of replies")),
+    );
+    input(old, new, &["PARAM_ADDED_OPTIONAL locale", "PARAM_REMOVED_OPTIONAL cursor"]);
+    let either = object(json!({ "id": string(), "x": string(), "y": string() }));
+    input(
+        one("a", string()),
+        either,
+        &["PARAM_ADDED_OPTIONAL x", "PARAM_ADDED_OPTIONAL y", "PARAM_REMOVED_OPTIONAL a"],
+    );
+}
+
+#[test]
+fn a_required_parameter_that_is_gone_is_a_break_even_if_calls_pass() {
+    let changes = input(
+        requiring(json!({ "a": string(), "b": up_to(9) })),
+        requiring(json!({ "a": string() })),
+        &["PARAM_REMOVED b"],
+    );
+    assert!(changes[0].witness.is_none());
+}
+
+#[test]
+fn an_invalid_keyword_hides_nothing_around_it() {
+    let schema = |name: &str, odd| {
+        with(object(json!({ "odd": odd, name: string() })), json!({ "required": [name] }))
+    };
+    let odd = json!({ "type": "str" });
+    input(
+        schema("location", odd.clone()),
+        schema("city", odd.clone()),
+        &["PARAM_RENAMED location"],
+    );
+    input(schema("a", odd.clone()), schema("a", string()), &["METADATA_CHANGED"]);
+    input(schema("a", odd), schema("a", json!({ "type": "int" })), &["UNPROVEN_CHANGE"]);
+}
+
+#[test]
+fn a_missing_schema_is_invalid_only_when_it_newly_is() {
+    let (bare, whole) =
+        (json!([{ "name": "run" }]), json!([taking(&requiring(json!({ "a": string() })))]));
+    expect(&whole, &bare, &["SCHEMA_INVALID"]);
+    expect(&bare, &whole, &["REQUIRED_FIELD_ADDED a"]);
+    expect(&bare, &json!([{ "name": "run", "title": "Run" }]), &["METADATA_CHANGED title"]);
+}

@@ -1,0 +1,77 @@
+use serde_json::{Value, json};
+
+use crate::{expect, object, taking, with};
+
+fn tool(more: Value) -> Value {
+    with(taking(&object(json!({}))), more)
+}
+
+#[test]
+fn order_whitespace_and_written_defaults_are_silent() {
+    let old = json!({
+        "description": "One.\nTwo.",
+        "inputSchema": { "required": ["a", "b"], "properties": {
+            "a": { "type": ["string", "null"], "description": "A." }, "b": { "enum": [1, 2] } } },
+    });
+    let new = json!({
+        "description": "  One.\n    Two.\n",
+        "inputSchema": { "required": ["b", "a"], "properties": {
+            "a": { "type": ["null", "string"], "description": " A. " }, "b": { "enum": [2, 1] } } },
+        "annotations": { "readOnlyHint": false, "destructiveHint": true },
+        "execution": { "taskSupport": "forbidden" },
+        "outputSchema": null,
+    });
+    expect(&tool(old), &tool(new), &[]);
+}
+
+#[test]
+fn the_order_inside_a_default_is_not_silent() {
+    let schema = |default| taking(&object(json!({ "p": { "default": { "enum": default } } })));
+    expect(&schema(json!([1, 2])), &schema(json!([2, 1])), &["DEFAULT_VALUE_CHANGED p"]);
+}
+
+#[test]
+fn notes_are_followed_through_references_and_wrappers() {
+    let notes = |text: &str| json!({ "type": "string", "description": text, "default": "a" });
+    let inline = taking(&object(json!({ "p": notes("The city") })));
+    let wrapped = |text| {
+        let schema = object(json!({ "p": { "allOf": [{ "$ref": "#/$defs/P" }] } }));
+        taking(&with(schema, json!({ "$defs": { "P": notes(text) } })))
+    };
+    expect(&inline, &wrapped("The city"), &["SCHEMA_RESPELLED"]);
+    let changes =
+        expect(&wrapped("The city"), &wrapped("The country"), &["DESCRIPTION_SEMANTICS_CHANGED p"]);
+    assert_eq!(changes[0].pointer.as_deref(), Some("/inputSchema/$defs/P/description"));
+}
+
+#[test]
+fn a_text_that_no_field_owns_is_still_compared() {
+    let schema = |text: &str| {
+        taking(&json!({ "type": "object", "patternProperties": { "^x": { "description": text } } }))
+    };
+    expect(&schema("Kept private"), &schema("Made public"), &["DESCRIPTION_SEMANTICS_CHANGED"]);
+}
+
+#[test]
+fn titles_that_a_generator_adds_everywhere_are_one_finding() {
+    let old = object(json!({ "a": {}, "b": {} }));
+    let new = object(json!({ "a": { "title": "A" }, "b": { "title": "B" } }));
+    expect(&taking(&old), &taking(&new), &["METADATA_CHANGED"]);
+}
+
+#[test]
+fn hints_that_vanish_together_are_one_finding() {
+    let hints = json!({ "annotations": { "readOnlyHint": true, "idempotentHint": true } });
+    expect(&tool(hints), &tool(json!({})), &["ANNOTATION_CHANGED annotations"]);
+}
+
+#[test]
+fn what_a_source_did_not_record_is_not_compared() {
+    let rich = tool(json!({ "title": "Run", "execution": { "taskSupport": "required" } }));
+    let server = json!({ "instructions": "Hello", "prompts": { "p": { "name": "p" } }, "tools": { "run": rich } });
+    let full = json!({ "formatVersion": 3, "servers": { "s": server } });
+    let version_2 = json!({ "formatVersion": 2, "servers": { "s": { "tools": { "run": { "inputSchema": object(json!({})) } } } } });
+    expect(&json!({ "tools": [rich] }), &full, &[]);
+    expect(&version_2, &full, &[]);
+    expect(&full, &version_2, &[]);
+}

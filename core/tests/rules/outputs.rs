@@ -1,0 +1,64 @@
+use sentinel_core::report::Change;
+use serde_json::{Value, json};
+
+use crate::{expect, giving, object, with, witness};
+
+/// Compares two schemas of a result's field `f`.
+#[track_caller]
+fn field(old: Value, new: Value, expected: &[&str]) -> Vec<Change> {
+    let [old, new] = [old, new].map(|schema| giving(&object(json!({ "f": schema }))));
+    expect(&old, &new, expected)
+}
+
+fn of_type(name: &str) -> Value {
+    json!({ "type": name })
+}
+
+#[test]
+fn a_new_type_breaks_readers_and_a_wider_range_does_not() {
+    field(of_type("integer"), of_type("number"), &["OUTPUT_TYPE_CHANGED f"]);
+    field(of_type("number"), of_type("integer"), &["OUTPUT_CONSTRAINT_TIGHTENED f"]);
+    field(json!({ "enum": ["a"] }), json!({ "enum": ["a", null] }), &["OUTPUT_TYPE_CHANGED f"]);
+    field(json!({ "enum": ["a"] }), of_type("string"), &["OUTPUT_CONSTRAINT_LOOSENED f"]);
+    let list = json!({ "type": "array", "items": of_type("string") });
+    field(
+        with(list.clone(), json!({ "maxItems": 2 })),
+        list.clone(),
+        &["OUTPUT_CONSTRAINT_LOOSENED f"],
+    );
+    field(list, of_type("array"), &["OUTPUT_TYPE_CHANGED f[]"]);
+}
+
+#[test]
+fn readers_ignore_new_fields_whatever_the_old_schema_said_of_other_names() {
+    for others in [json!(false), of_type("string")] {
+        let old = with(object(json!({ "a": {} })), json!({ "additionalProperties": others }));
+        let new = with(old.clone(), json!({ "properties": { "a": {}, "n": of_type("integer") } }));
+        field(old.clone(), new.clone(), &["OUTPUT_FIELD_ADDED_OPTIONAL f.n"]);
+        field(old, with(new, json!({ "required": ["n"] })), &["OUTPUT_FIELD_ADDED_REQUIRED f.n"]);
+    }
+}
+
+#[test]
+fn a_removed_field_breaks_even_if_it_was_optional() {
+    let old = object(json!({ "a": {}, "b": of_type("string") }));
+    field(old, object(json!({ "a": {} })), &["OUTPUT_FIELD_REMOVED f.b"]);
+}
+
+#[test]
+fn a_new_branch_of_another_shape_breaks() {
+    let form = |name: &str| {
+        with(object(json!({ name: of_type("string") })), json!({ "required": [name] }))
+    };
+    let old = json!({ "anyOf": [form("text"), form("image")] });
+    let new = json!({ "anyOf": [form("text"), form("image"), form("audio")] });
+    let changes = field(old, new, &["OUTPUT_TYPE_CHANGED f"]);
+    assert!(witness(&changes[0])["f"]["audio"].is_string());
+}
+
+#[test]
+fn a_minor_change_does_not_hide_a_major_one() {
+    let schema = |values| object(json!({ "a": { "enum": values }, "b": {} }));
+    let old = with(schema(json!([1])), json!({ "dependentRequired": { "a": ["b"] } }));
+    field(old, schema(json!([1, 2])), &["OUTPUT_ENUM_VALUE_ADDED f.a", "OUTPUT_TYPE_CHANGED f"]);
+}
