@@ -66,7 +66,8 @@ pub(super) fn findings(subject: &str, differences: Vec<Difference>, in_tool: boo
             _ => "changed",
         };
         let fields = list(others.iter().map(|it| code(&it.field)), "and");
-        let finding = Finding::new(Rule::MetadataChanged, format!("{fields} of {subject} {verb}"));
+        let owner = if in_tool { String::new() } else { format!(" of {subject}") };
+        let finding = Finding::new(Rule::MetadataChanged, format!("{fields}{owner} {verb}"));
         findings.push(with_differences(finding, &others, in_tool));
     }
     findings

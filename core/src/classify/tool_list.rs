@@ -69,10 +69,10 @@ impl ListComparison<'_> {
             return Vec::new();
         }
         let mut comparison = ToolComparison::new([self.old.tool_fields, self.new.tool_fields]);
+        let (mut before, mut after) = (old.to_value(), new.to_value());
+        schemas::blank_shared_properties(&mut before, &mut after);
         let mut findings =
-            mirror::judge(self.mode, &old.to_value(), &new.to_value(), |old, new| {
-                comparison.findings(old, new)
-            });
+            mirror::judge(self.mode, &before, &after, |old, new| comparison.findings(old, new));
         for finding in &mut findings {
             finding.tool = old.name().to_owned();
             finding.new_tool = (old.name() != new.name()).then(|| new.name().to_owned());

@@ -285,3 +285,10 @@ fn a_missing_schema_is_invalid_only_when_it_newly_is() {
     expect(&bare, &whole, &["REQUIRED_FIELD_ADDED a"]);
     expect(&bare, &json!([{ "name": "run", "title": "Run" }]), &["METADATA_CHANGED title"]);
 }
+
+#[test]
+fn dropping_the_one_optional_parameter_does_not_empty_a_schema() {
+    input(object(json!({ "a": string() })), object(json!({})), &["PARAM_REMOVED_OPTIONAL a"]);
+    input(object(json!({ "a": string() })), json!({}), &["SCHEMA_EMPTIED"]);
+    input(requiring(json!({ "a": string() })), object(json!({})), &["SCHEMA_EMPTIED"]);
+}

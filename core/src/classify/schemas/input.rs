@@ -29,6 +29,11 @@ fn emptied(comparison: &mut Comparison) -> Option<Finding> {
     if rosters.old.declared.is_empty() || !rosters.new.declared.is_empty() {
         return None;
     }
+    // Dropping the one optional parameter is an edit, where a bad dependency drops everything.
+    let lists_none = comparison.schemas.new.get("properties").is_some();
+    if lists_none && rosters.old.declared.len() == 1 && rosters.old.required.is_empty() {
+        return None;
+    }
     let mut lost: Vec<&str> = rosters.old.declared.iter().copied().collect();
     lost.sort_unstable();
     let objects = comparison.solver.of_types(Types::OBJECT);

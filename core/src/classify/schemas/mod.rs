@@ -29,6 +29,7 @@ mod shape;
 mod sides;
 mod solver;
 mod telling;
+mod trim;
 mod types;
 mod validity;
 
@@ -39,6 +40,7 @@ use super::sameness::same_schema;
 use crate::{Finding, Rule, WitnessKind};
 use comparison::Comparison;
 use sides::{Side, Sides};
+pub(super) use trim::blank_shared_properties;
 pub(super) use validity::flaws;
 
 /// Which of a tool's schemas is compared.

@@ -10,9 +10,9 @@ use super::sides::Side::{New, Old};
 use super::sides::Sides;
 use super::types::Types;
 use super::{constraint_edits, shape};
-use crate::Rule;
 use crate::classify::wording::{brief, list};
 use crate::schema::{Reading, Search, Term};
+use crate::{Finding, Rule};
 
 const RESHAPED: &str = "may have a new shape";
 const WIDENED: &str = "may hold more values";
@@ -91,13 +91,17 @@ fn judge_fields(comparison: &mut Comparison, id: SpotId) {
         };
         comparison.tell_member(id, name, rule, predicate, Gap::default());
     }
+    // A new branch of a union lacks several of the old fields at once, which is one cause.
+    let places = &comparison.spots[id].places;
+    let habit = (places.old.branch_count() != places.new.branch_count()).then_some("branch");
     for (source, rule, predicate) in [
         (New, Rule::OutputFieldMadeOptional, "may now be absent"),
         (Old, Rule::OutputConstraintTightened, "is now always present"),
     ] {
         for name in &requirements[source] {
             if let Some(gap) = comparison.absence_gap(id, source, name) {
-                comparison.tell_member(id, name, rule, predicate, gap);
+                let finding = comparison.about_member(id, name, rule, predicate);
+                comparison.ledger.add_as(id, Finding { witness: gap.witness, ..finding }, habit);
             }
         }
     }

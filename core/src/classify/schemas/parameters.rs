@@ -18,6 +18,8 @@ struct Parameter<'a> {
     name: &'a str,
     values: Term,
     required: bool,
+    /// Declared only in a branch or under a condition.
+    conditional: bool,
     suggestions: Vec<&'a Value>,
 }
 
@@ -28,6 +30,7 @@ impl<'a> From<&Stray<'a>> for Parameter<'a> {
             name,
             values: place.term,
             required: *required,
+            conditional: place.declaration.conditional,
             suggestions: place.suggestions().collect(),
         }
     }
@@ -73,7 +76,7 @@ fn renamed(comparison: &mut Comparison, id: SpotId, old: &Parameter, new: &Param
     };
     let lost = comparison.solver.minus(old.values, new.values);
     if comparison.solver.find(lost) != Search::Empty {
-        detail += " Its schema changed too, and may refuse the old values.";
+        detail += " Its schema changed too.";
     }
     if new.required && !old.required {
         detail += " It is also required now.";
@@ -93,7 +96,7 @@ fn removed(comparison: &mut Comparison, id: SpotId, old: &Parameter) {
     let gap = refusal(comparison, id, old);
     let (rule, detail) = match (&gap, old.required) {
         (Some(_), _) => (Rule::ParamRemoved, "Calls that send it are refused."),
-        (None, true) => (Rule::ParamRemoved, "Every call sends it, and its value is now ignored."),
+        (None, true) => (Rule::ParamRemoved, "It was required, and its value is now ignored."),
         (None, false) => {
             (Rule::ParamRemovedOptional, "Calls that send it still pass, but it may be ignored.")
         }
@@ -135,7 +138,7 @@ fn added(comparison: &mut Comparison, id: SpotId, new: &Parameter) {
     }
     let spot = &comparison.spots[id];
     let in_use = spot.members.as_ref().is_some_and(|it| it.rosters.old.may_use(new.name));
-    let gap = in_use.then(|| {
+    let gap = (in_use && !new.conditional).then(|| {
         let allowed = allowed_undeclared(comparison, id, Old, new.name);
         let refused = comparison.solver.minus(allowed, new.values);
         comparison.presence_gap(id, Old, (new.name, refused, &[]), new.name)
