@@ -29,7 +29,10 @@ pub(super) fn read(
         return Err("its entry is not an object".into());
     }
     let fields = Fields(&entry.fields);
-    if entry.fields["disabled"] == true || entry.fields["enabled"] == false {
+    let is = |key: &str, value| {
+        scalar(&entry.fields[key]).is_some_and(|it| it.eq_ignore_ascii_case(value))
+    };
+    if is("disabled", "true") || is("enabled", "false") {
         return Err("it is disabled".into());
     }
     let mut server = endpoint(&fields, client)?;
@@ -87,7 +90,7 @@ fn scalar(value: &Value) -> Option<String> {
 fn endpoint(fields: &Fields<'_>, client: &Client) -> Result<Server, String> {
     let stated = fields.text(&["type", "transportType", "transport"]).unwrap_or_default();
     let url = fields.text(&["httpUrl", "url", "serverUrl", "uri"]);
-    let kind = stated.to_lowercase().replace(['-', '_'], "");
+    let kind = stated.to_lowercase().replace(['-', '_', ' '], "");
     let transport = match kind.as_str() {
         "stdio" | "local" => return local(fields),
         "" if url.is_none() => return local(fields),
@@ -169,7 +172,13 @@ fn allow_list(value: &Value) -> Vec<String> {
 
 /// In whole seconds.
 fn timeout(fields: &Fields<'_>, unit: TimeoutUnit) -> Option<u64> {
-    let number = |keys: &[&str]| fields.get(keys)?.as_f64().filter(|number| *number > 0.0);
+    let number = |keys: &[&str]| {
+        scalar(fields.get(keys)?)?
+            .trim()
+            .parse::<f64>()
+            .ok()
+            .filter(|number| (f64::MIN_POSITIVE..1e9).contains(number))
+    };
     let in_unit = |number: f64| match unit {
         TimeoutUnit::Milliseconds => number / 1000.0,
         TimeoutUnit::Unknown if number >= 1000.0 => number / 1000.0,
