@@ -44,10 +44,11 @@ impl Discovery {
         for found in &self.servers {
             let number = found.configured_as.is_none().then(|| numbers.next()).flatten();
             let number = number.map_or("-".into(), |number| format!("{number}."));
-            let (name, target) = (line(&found.name), line(&found.server.target()));
+            let target = found.server.target();
+            let (name, target) = (plain(&found.name), plain(&target));
             let _ = writeln!(text, "{number:>4} {bold}{name}{bold:#}  {target}");
             for detail in details(found) {
-                let _ = writeln!(text, "     {dim}{}{dim:#}", line(&detail));
+                let _ = writeln!(text, "     {dim}{}{dim:#}", plain(&detail));
             }
         }
         if !self.skipped.is_empty() {
@@ -55,7 +56,7 @@ impl Discovery {
         }
         for skipped in &self.skipped {
             let Source { client, file, name } = &skipped.source;
-            let (name, file, reason) = (line(name), line(file), line(&skipped.reason));
+            let (name, file, reason) = (plain(name), plain(file), plain(&skipped.reason));
             let _ = writeln!(
                 text,
                 "   - {bold}{name}{bold:#}  {reason} {dim}({client}, {file}){dim:#}"
@@ -76,11 +77,6 @@ fn details(found: &Found) -> Vec<String> {
     let configured =
         found.configured_as.iter().map(|name| format!("already in the config, as {name}"));
     sources.chain(uses).chain(needs).chain(found.notes.iter().cloned()).chain(configured).collect()
-}
-
-/// Another program's text, kept inert and on one line.
-pub(crate) fn line(text: &str) -> String {
-    plain(text).replace('\n', "\\n")
 }
 
 pub(crate) fn servers(count: usize) -> String {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
+use sentinel_core::text::plain;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::discover::listing::line;
 use crate::error::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -94,7 +94,7 @@ impl Checkup {
         let shown = self.checks().filter(|(_, it)| !only_problems || it.status != Status::Ok);
         for (server, check) in shown {
             if let Some(name) = server.filter(|_| server != heading) {
-                let _ = writeln!(text, "\n{bold}{}{bold:#}", line(name));
+                let _ = writeln!(text, "\n{bold}{}{bold:#}", plain(name));
                 heading = server;
             }
             let (label, colour) = match check.status {
@@ -103,14 +103,14 @@ impl Checkup {
                 Status::Failed => ("FAIL", AnsiColor::Red),
             };
             let style = paint(colour.on_default().bold());
-            let mut lines = check.message.lines().map(line);
+            let mut lines = check.message.lines().map(plain);
             let first = lines.next().unwrap_or_default();
             let _ = writeln!(text, "  {style}{label:<4}{style:#}  {first}");
             for more in lines {
                 let _ = writeln!(text, "        | {}", more.trim_start().trim_start_matches("| "));
             }
             if let Some(remedy) = &check.remedy {
-                let _ = writeln!(text, "        {bold}fix:{bold:#} {}", line(remedy));
+                let _ = writeln!(text, "        {bold}fix:{bold:#} {}", plain(remedy));
             }
         }
         if !only_problems {
