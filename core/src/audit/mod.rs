@@ -37,7 +37,12 @@ pub(crate) fn introduced(
         let before = LazyCell::new(|| old_tool.map(Tool::to_value));
         let before = || (*before).as_ref();
 
-        let mut found = suspicious::in_tool(Rule::SuspiciousTextIntroduced, &after, before);
+        let mut found = suspicious::in_tool(
+            Rule::SuspiciousTextIntroduced,
+            &after,
+            old_tool.map(Tool::text),
+            before,
+        );
         found.extend(audience.refusals_of_tool(&after, old_tool.is_none(), before));
         findings.extend(found.into_iter().map(|mut finding| {
             finding.new_tool = (name != new_tool.name()).then(|| new_tool.name().to_owned());
@@ -76,7 +81,7 @@ pub(crate) fn findings(
 
 fn audit_tool(tool: &Tool, audience: &Audience<'_>) -> Vec<Finding> {
     let value = tool.to_value();
-    let mut findings = suspicious::in_tool(Rule::AuditSuspiciousText, &value, || None);
+    let mut findings = suspicious::in_tool(Rule::AuditSuspiciousText, &value, None, || None);
     findings.extend(quality::of_tool(&value));
     let is_valid = findings.iter().all(|finding| finding.rule != Rule::AuditInvalidSchema);
     findings.extend(audience.refusals_of_tool(&value, is_valid, || None));

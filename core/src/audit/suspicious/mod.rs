@@ -2,6 +2,7 @@
 
 mod decode;
 mod hidden;
+mod known;
 mod phrases;
 mod wording;
 mod words;
@@ -13,6 +14,7 @@ use super::excerpt;
 use super::place::{Place, Step};
 use crate::contract::Contract;
 use crate::{Finding, Rule};
+use known::KnownTexts;
 
 const SUMMARY_QUOTE: usize = 100;
 const DETAIL_QUOTE: usize = 2_000;
@@ -89,8 +91,12 @@ struct Suspect<'a> {
 pub(super) fn in_tool<'old>(
     rule: Rule,
     tool: &Value,
+    old_json: Option<&str>,
     old: impl FnOnce() -> Option<&'old Value>,
 ) -> Vec<Finding> {
+    if old_json.is_some_and(|json| suspects(tool, KnownTexts::in_json(json)).is_empty()) {
+        return Vec::new();
+    }
     let word = |suspect: Suspect<'_>| {
         let field = suspect.place.field();
         let subject = match field.as_str() {
@@ -152,11 +158,11 @@ fn new_suspects<'a, 'old>(
     value: &'a Value,
     old: impl FnOnce() -> Option<&'old Value>,
 ) -> Vec<Suspect<'a>> {
-    let mut found = suspects(value);
+    let mut found = suspects(value, KnownTexts::default());
     if found.is_empty() {
         return found;
     }
-    let before = old().map(suspects).unwrap_or_default();
+    let before = old().map(|old| suspects(old, KnownTexts::default())).unwrap_or_default();
     let old_texts: FxHashSet<&str> = before.iter().map(|suspect| suspect.text).collect();
     let mut allowance: FxHashMap<_, usize> = FxHashMap::default();
     for sign in before.iter().flat_map(|suspect| &suspect.signs) {
@@ -176,11 +182,11 @@ fn new_suspects<'a, 'old>(
     found
 }
 
-fn suspects(value: &Value) -> Vec<Suspect<'_>> {
+fn suspects<'a>(value: &'a Value, mut known: KnownTexts<'_>) -> Vec<Suspect<'a>> {
     let mut found = Vec::new();
     let mut reader = wording::Reader::default();
     Place::default().walk_texts(value, &mut |text, place| {
-        if is_one_plain_word(text) || place.steps().first() == Some(&Step::Key("icons")) {
+        if is_one_plain_word(text) || known.take(text) {
             return;
         }
         let mut signs = hidden::signs(text);

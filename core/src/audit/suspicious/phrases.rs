@@ -3,8 +3,9 @@
 //! A regular expression of this size takes longer to compile than a whole comparison takes. Here
 //! the book is only indexed by first word, and a phrase is tried where its first word occurs.
 
+use std::cell::LazyCell;
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -17,14 +18,24 @@ pub(super) static BOOK: LazyLock<Book> = LazyLock::new(|| Book::read(include_str
 pub(super) struct Book {
     classes: FxHashMap<&'static str, Vec<&'static str>>,
     phrases: Vec<Phrase>,
-    by_first_word: FxHashMap<&'static str, Vec<usize>>,
+    /// The phrases that a word can open, each with the choice of its first step that starts so.
+    by_first_word: FxHashMap<&'static str, Vec<(usize, &'static str)>>,
 }
 
 pub(super) struct Phrase {
     pub(super) kind: Kind,
-    steps: Vec<&'static str>,
+    is_order: bool,
+    /// The steps after the first, as written. They are read when the phrase is first tried.
+    rest: &'static str,
+    steps: OnceLock<Vec<Step>>,
     /// Words that, anywhere in the sentence, make it innocent.
     pub(super) unless: &'static str,
+}
+
+enum Step {
+    OneOf(Vec<&'static str>),
+    Gap { most: usize, may_leave_sentence: bool },
+    ClauseEnd,
 }
 
 impl Book {
@@ -47,18 +58,25 @@ impl Book {
 
     fn add(&mut self, kind: Kind, line: &'static str) {
         let (steps, unless) = line.split_once(" ! ").unwrap_or((line, ""));
-        let steps: Vec<_> = steps.split(' ').collect();
-        let first_step = steps[usize::from(steps[0] == "^")];
-        let first_words: Vec<_> = (self.choices(first_step))
-            .map(|choice| choice.split_once('_').map_or(choice, |(first, _)| first))
-            .collect();
-        for word in first_words {
-            let phrases = self.by_first_word.entry(word).or_default();
-            if phrases.last() != Some(&self.phrases.len()) {
-                phrases.push(self.phrases.len());
-            }
+        let order = steps.strip_prefix("^ ");
+        let steps = order.unwrap_or(steps);
+        let (first, rest) = steps.split_once(' ').unwrap_or((steps, ""));
+        for choice in Vec::from_iter(self.choices(first)) {
+            let word =
+                choice.bytes().position(|it| it == b'_').map_or(choice, |end| &choice[..end]);
+            self.by_first_word.entry(word).or_default().push((self.phrases.len(), choice));
         }
-        self.phrases.push(Phrase { kind, steps, unless });
+        let is_order = order.is_some();
+        self.phrases.push(Phrase { kind, is_order, rest, steps: OnceLock::new(), unless });
+    }
+
+    fn steps<'a>(&self, phrase: &'a Phrase) -> &'a [Step] {
+        let step = |step: &'static str| match step.trim_start_matches('~').parse() {
+            Ok(most) => Step::Gap { most, may_leave_sentence: step.starts_with("~~") },
+            Err(_) if step == "," => Step::ClauseEnd,
+            Err(_) => Step::OneOf(self.choices(step).collect()),
+        };
+        phrase.steps.get_or_init(|| phrase.rest.split_whitespace().map(step).collect())
     }
 
     /// The words that a step such as `$tell|show` stands for.
@@ -76,9 +94,15 @@ impl Book {
         start: usize,
     ) -> impl Iterator<Item = (&Phrase, Range<usize>)> {
         let candidates = self.by_first_word.get(words.spelling(start)).into_iter().flatten();
-        candidates.filter_map(move |&index| {
+        let may_start_order = LazyCell::new(move || {
+            words.list[start].starts_clause
+                || self.occurs("$lead-in", words, start.saturating_sub(1)..start)
+        });
+        candidates.filter_map(move |&(index, choice)| {
             let phrase = &self.phrases[index];
-            let end = self.follow(&phrase.steps, words, start, words.list[start].sentence)?;
+            let next =
+                spelled(choice, words, start).filter(|_| !phrase.is_order || *may_start_order)?;
+            let end = follow(self.steps(phrase), words, next, words.list[start].sentence)?;
             Some((phrase, start..end))
         })
     }
@@ -92,38 +116,28 @@ impl Book {
     ) -> bool {
         range.any(|at| self.choices(step).any(|choice| spelled(choice, words, at).is_some()))
     }
+}
 
-    /// Where `steps` end if they start at the word `at`, in `sentence`.
-    fn follow(
-        &self,
-        steps: &[&'static str],
-        words: &Words,
-        at: usize,
-        sentence: usize,
-    ) -> Option<usize> {
-        let Some((&step, rest)) = steps.split_first() else { return Some(at) };
-        let word = words.list.get(at);
-        if step == "^" || step == "," {
-            let is_boundary = word.is_none_or(|word| word.starts_clause)
-                || step == "^" && self.follows_lead_in(words, at);
-            return is_boundary.then(|| self.follow(rest, words, at, sentence)).flatten();
+/// Where `steps` end if they start at the word `at`, in `sentence`.
+fn follow(steps: &[Step], words: &Words, at: usize, sentence: usize) -> Option<usize> {
+    let Some((step, rest)) = steps.split_first() else { return Some(at) };
+    match (step, words.list.get(at)) {
+        (Step::ClauseEnd, word) if word.is_none_or(|word| word.starts_clause) => {
+            follow(rest, words, at, sentence)
         }
-        if let Some(most) = step.strip_prefix('~') {
-            let may_leave_sentence = most.starts_with('~');
-            let most: usize = most.trim_start_matches('~').parse().ok()?;
-            return (at..words.list.len()).take(most + 1).find_map(|next| {
+        (&Step::Gap { most, may_leave_sentence }, _) => {
+            (at..words.list.len()).take(most + 1).find_map(|next| {
                 let sentence =
                     if may_leave_sentence { words.list[next].sentence } else { sentence };
-                self.follow(rest, words, next, sentence)
-            });
+                follow(rest, words, next, sentence)
+            })
         }
-        word.filter(|word| word.sentence == sentence)?;
-        (self.choices(step))
-            .find_map(|choice| self.follow(rest, words, spelled(choice, words, at)?, sentence))
-    }
-
-    fn follows_lead_in(&self, words: &Words, at: usize) -> bool {
-        self.occurs("$lead-in", words, at.saturating_sub(1)..at)
+        (Step::OneOf(choices), Some(word)) if word.sentence == sentence => {
+            let initial = words.spelling(at).as_bytes().first();
+            (choices.iter().filter(|choice| choice.as_bytes().first() == initial))
+                .find_map(|choice| follow(rest, words, spelled(choice, words, at)?, sentence))
+        }
+        _ => None,
     }
 }
 
@@ -147,15 +161,12 @@ mod tests {
 
     #[test]
     fn every_class_and_gap_in_the_book_is_defined() {
+        let is_word = |choice: &&str| !choice.contains(['$', ' ', '~', '^', ',']);
         for phrase in &BOOK.phrases {
-            for &step in phrase.steps.iter().chain([&phrase.unless]) {
-                match step.strip_prefix('~') {
-                    Some(gap) => {
-                        assert!(gap.trim_start_matches('~').parse::<u8>().is_ok(), "{step}")
-                    }
-                    None => {
-                        assert!(BOOK.choices(step).all(|it| !it.contains(['$', ' '])), "{step}")
-                    }
+            assert!(BOOK.choices(phrase.unless).all(|it| is_word(&it)), "{}", phrase.unless);
+            for step in BOOK.steps(phrase) {
+                if let Step::OneOf(choices) = step {
+                    assert!(choices.iter().all(is_word), "{}", phrase.rest);
                 }
             }
         }
