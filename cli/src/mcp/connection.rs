@@ -70,8 +70,8 @@ impl Connection {
         self.transport.is_some()
     }
 
-    pub(super) fn is_server_reading(&self) -> bool {
-        self.transport.as_ref().is_some_and(|transport| transport.is_reading())
+    pub(super) fn is_server_reading(&self) -> Option<bool> {
+        self.transport.as_ref()?.is_reading()
     }
 
     pub(super) async fn disconnect(&mut self) {
@@ -156,7 +156,10 @@ impl Connection {
         loop {
             match self.receive().await? {
                 Some((Some(id), outcome)) if pending.contains(&id) => return Ok((id, outcome)),
-                Some((None, Err(failure))) => return Ok((pending[0], Err(failure))),
+                // After the handshake it is more likely about our notification, which has no id.
+                Some((None, Err(failure))) if !matches!(self.dialect, Dialect::Legacy(Some(_))) => {
+                    return Ok((pending[0], Err(failure)));
+                }
                 _ => {}
             }
         }

@@ -79,8 +79,6 @@ pub(crate) struct Fetched {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Diagnostics {
     pub elapsed: Duration,
-    /// The executable that was started.
-    pub command: Option<PathBuf>,
     /// Departures from the protocol that we tolerate and other clients may not.
     pub quirks: Vec<String>,
 }

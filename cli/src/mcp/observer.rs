@@ -28,6 +28,7 @@ pub(super) struct Observer {
 struct Notes {
     stderr: VecDeque<u8>,
     stderr_was_cut: bool,
+    stderr_is_stale: bool,
     first_noise: Option<String>,
     quirks: Vec<String>,
 }
@@ -52,14 +53,17 @@ impl Observer {
         }
     }
 
+    /// The last process's stderr stands until this one has something to say.
     pub(super) fn process_started(&self) {
-        let mut notes = self.notes();
-        notes.stderr.clear();
-        notes.stderr_was_cut = false;
+        self.notes().stderr_is_stale = true;
     }
 
     pub(super) fn stderr(&self, bytes: &[u8]) {
         let mut notes = self.notes();
+        if std::mem::take(&mut notes.stderr_is_stale) {
+            notes.stderr.clear();
+            notes.stderr_was_cut = false;
+        }
         notes.stderr.extend(bytes);
         let excess = notes.stderr.len().saturating_sub(STDERR_KEPT_BYTES);
         notes.stderr.drain(..excess);

@@ -1,11 +1,10 @@
 //! A conversation with one server, under its deadlines.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use sentinel_core::config::{Protocol, ServerConfig};
 use sentinel_core::contract::Era;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::connection::Connection;
@@ -22,9 +21,10 @@ pub(crate) struct Session {
     connection: Connection,
     greeting: Greeting,
     preference: Preference,
-    bounds: Bounds,
+    /// The cap on opening and listing together, and then on each later listing.
+    timeout: Option<Duration>,
+    cancel: CancellationToken,
     with_resources: bool,
-    executable: Option<PathBuf>,
     /// The time that opening took, which counts towards the first listing.
     opening_time: Duration,
 }
@@ -40,12 +40,10 @@ impl Session {
         let report = |failure| observer.report(failure);
         let destination =
             Destination::resolve(server, options, &observer.secrets).map_err(report)?;
-        let executable = destination.executable();
         let connector = Connector::new(destination, &observer).map_err(report)?;
 
-        let bounds =
-            Bounds { whole: options.timeout.or(server.timeout), cancel: options.cancel.clone() };
-        let raised = bounds.whole.filter(|whole| *whole > limits::FIRST_ANSWER);
+        let timeout = options.timeout.or(server.timeout);
+        let raised = timeout.filter(|timeout| *timeout > limits::FIRST_ANSWER);
         let preference = Preference {
             pinned: match server.protocol {
                 Protocol::Auto => None,
@@ -53,28 +51,23 @@ impl Session {
                 Protocol::Legacy => Some(Era::Legacy),
             },
             locked: options.locked_era,
-            limit: bounds.whole.unwrap_or(limits::FIRST_ANSWER),
+            limit: timeout.unwrap_or(limits::FIRST_ANSWER),
         };
         let mut connection =
             Connection::new(connector, observer.clone(), raised.unwrap_or(limits::REQUEST));
-        let opening = bounds.enforce(Duration::ZERO, open_in_time(&mut connection, preference));
-        let greeting = match opening.await {
-            Some(Ok(greeting)) => greeting,
-            Some(Err(failure)) => return Err(give_up(&mut connection, failure).await),
-            None => {
-                let failure = no_first_answer(&connection, preference);
-                return Err(give_up(&mut connection, failure).await);
-            }
+        let opening = options.cancel.run_until_cancelled(open_in_time(&mut connection, preference));
+        let greeting = match opening.await.unwrap_or(Err(Failure::cancelled())) {
+            Ok(greeting) => greeting,
+            Err(failure) => return Err(give_up(&mut connection, failure).await),
         };
-        let (with_resources, opening_time) = (server.resources, started.elapsed());
         Ok(Self {
             connection,
             greeting,
             preference,
-            bounds,
-            with_resources,
-            executable,
-            opening_time,
+            timeout,
+            cancel: options.cancel.clone(),
+            with_resources: server.resources,
+            opening_time: started.elapsed(),
         })
     }
 
@@ -82,16 +75,21 @@ impl Session {
     pub(crate) async fn list(&mut self) -> Result<Fetched, FetchError> {
         let started = Instant::now();
         let spent = std::mem::take(&mut self.opening_time);
-        let listing = self.bounds.clone().enforce(spent, self.list_or_reopen()).await;
+        let left = self.timeout.map_or(Duration::MAX, |whole| whole.saturating_sub(spent));
+        let cancel = self.cancel.clone();
+        let listing = match cancel.run_until_cancelled(timeout(left, self.list_or_reopen())).await {
+            Some(Ok(listing)) => listing,
+            Some(Err(_)) => Err(self.out_of_time()),
+            None => Err(Failure::cancelled()),
+        };
         let Connection { connector, observer, .. } = &self.connection;
-        let outcome = listing.unwrap_or_else(|| Err(self.out_of_time())).and_then(|listing| {
+        let outcome = listing.and_then(|listing| {
             listing.into_contract(connector.kind().name(), &self.greeting, &observer.secrets)
         });
         match outcome {
             Ok((contract, warnings)) => {
                 let diagnostics = Diagnostics {
                     elapsed: spent + started.elapsed(),
-                    command: self.executable.clone(),
                     quirks: observer.quirks(),
                 };
                 Ok(Fetched { contract, warnings, diagnostics })
@@ -163,28 +161,4 @@ fn no_first_answer(connection: &Connection, preference: Preference) -> Failure {
 async fn give_up(connection: &mut Connection, failure: Failure) -> FetchError {
     connection.disconnect().await;
     connection.observer.report(failure)
-}
-
-/// What ends any step from outside.
-#[derive(Clone)]
-struct Bounds {
-    whole: Option<Duration>,
-    cancel: CancellationToken,
-}
-
-impl Bounds {
-    /// `None` if the server's whole time, of which `spent` is gone, runs out first.
-    async fn enforce<T>(
-        &self,
-        spent: Duration,
-        step: impl Future<Output = Result<T, Failure>>,
-    ) -> Option<Result<T, Failure>> {
-        let left = self.whole.map_or(Duration::MAX, |whole| whole.saturating_sub(spent));
-        tokio::select! {
-            biased;
-            () = self.cancel.cancelled() => Some(Err(Failure::cancelled())),
-            () = sleep(left) => None,
-            outcome = step => Some(outcome),
-        }
-    }
 }

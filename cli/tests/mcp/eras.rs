@@ -64,6 +64,14 @@ fn a_slow_start_is_not_taken_for_an_old_server() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_server_that_is_not_reading_yet_is_left_in_peace() {
+    let project = Project::mock(&format!("time.sleep(3){BOTH_ERAS}"));
+    assert_eq!(project.lock_tools(), ["new"]);
+    assert_eq!(project.heard_methods(), ["server/discover", "tools/list"]);
+}
+
 #[test]
 fn a_slow_old_server_is_started_once() {
     let project = Project::mock(

@@ -52,6 +52,20 @@ fn modern_requests_mirror_their_version_and_method_in_headers() {
 }
 
 #[test]
+fn one_failed_probe_is_not_a_dropped_era() {
+    let server = MockHttp::start(|request| match request.method() {
+        "server/discover" if request.repeats == 1 => Reply::status(500),
+        "server/discover" => {
+            Reply::json(200, request.result(json!({ "supportedVersions": ["2026-07-28"] })))
+        }
+        _ => legacy(request),
+    });
+    let project = Project::remote(&server.url("/mcp"));
+    project.lock();
+    project.run("check", 0);
+}
+
+#[test]
 fn a_modern_error_rules_out_the_older_protocols() {
     let server =
         MockHttp::start(|request| Reply::json(400, request.error(-32020, "Header mismatch")));

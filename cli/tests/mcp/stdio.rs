@@ -54,6 +54,14 @@ fn the_servers_own_requests_are_answered_even_when_they_reuse_our_id() {
 }
 
 #[test]
+fn an_error_in_answer_to_a_notification_is_not_taken_for_the_listing() {
+    let project = Project::mock(
+        "on('notifications/initialized')(lambda _: send(id=None, error={'code': -32601}))",
+    );
+    assert_eq!(project.lock_tools(), ["a"]);
+}
+
+#[test]
 fn a_server_that_cannot_start_is_an_error_with_the_end_of_its_stderr() {
     let project = Project::mock("");
     project.lock();

@@ -5,7 +5,7 @@ mod openings;
 use std::time::Duration;
 
 use sentinel_core::contract::Era;
-use tokio::time::{Instant, timeout};
+use tokio::time::timeout;
 
 pub(super) use self::openings::Greeting;
 use self::openings::{
@@ -18,10 +18,12 @@ use super::transport::Kind;
 use super::wire::RpcError;
 
 /// How long the probe goes unanswered before `initialize` is sent behind it.
-const PATIENCE: Duration = Duration::from_secs(3);
-/// The same where silence more likely means a slow server than an old one. Also how long a server
-/// may say nothing after it has read the probe.
+const PATIENCE: Duration = Duration::from_secs(2);
+/// The same where silence more likely means a slow server than an old one.
 const LONG_PATIENCE: Duration = Duration::from_secs(10);
+/// How long a server that has read the probe may then ignore `initialize` too.
+const WEDGED: Duration = Duration::from_secs(8);
+const READING_CHECK: Duration = Duration::from_millis(100);
 /// How long the answer to one of the two may trail that to the other.
 const OVERTAKING: Duration = Duration::from_millis(500);
 
@@ -35,13 +37,6 @@ pub(super) struct Preference {
     pub limit: Duration,
 }
 
-impl Preference {
-    /// Leaves time for the other era under a short timeout.
-    fn at_most(self, patience: Duration) -> Duration {
-        patience.min(self.limit / 3)
-    }
-}
-
 pub(super) async fn open(
     connection: &mut Connection,
     preference: Preference,
@@ -49,6 +44,11 @@ pub(super) async fn open(
     let greeting = match negotiate(connection, preference).await {
         Err(failure) if may_be_legacy_sse(connection, &failure) => {
             try_legacy_sse(connection, preference, failure).await?
+        }
+        // One bad answer from a gateway must not be reported as a dropped era.
+        Ok(greeting) if has_left_locked_era(connection, preference, &greeting) => {
+            connection.disconnect().await;
+            negotiate(connection, preference).await?
         }
         outcome => outcome?,
     };
@@ -99,11 +99,14 @@ async fn modern_first(
     preference: Preference,
 ) -> Result<Greeting, Failure> {
     let expects_answer = preference.locked.is_some() || connection.connector.kind() == Kind::Http;
-    let patience = preference.at_most(if expects_answer { LONG_PATIENCE } else { PATIENCE });
+    let patience = if expects_answer { LONG_PATIENCE } else { PATIENCE };
+    // A short timeout must leave time for the other era.
+    let patience = patience.min(preference.limit / 3);
     let probe = start_discover(connection).await?;
-    let outcome = match timeout(patience, connection.answer_to(probe)).await {
-        Ok(outcome) => read_discovery(connection, outcome).await,
-        Err(_) => race(connection, probe, preference).await,
+    let outcome = match answer_within(connection, &[probe], patience).await {
+        Ok(Some((_, outcome))) => read_discovery(connection, outcome).await,
+        Ok(None) => race(connection, probe, preference).await,
+        Err(failure) => Err(failure),
     };
     match outcome {
         Err(failure) if suggests_other_era(&failure) => {
@@ -129,7 +132,10 @@ async fn race(
     preference: Preference,
 ) -> Result<Greeting, Failure> {
     let opening = start_initialize(connection).await?;
-    let Some((id, first)) = unless_wedged(connection, [probe, opening], preference).await? else {
+    // Starting afresh must not throw an install away, and a locked server has coped before.
+    let may_be_wedged = connection.is_server_reading() == Some(true) && preference.locked.is_none();
+    let patience = if may_be_wedged { WEDGED } else { Duration::MAX };
+    let Some((id, first)) = answer_within(connection, &[probe, opening], patience).await? else {
         connection.disconnect().await;
         return legacy_first(connection).await;
     };
@@ -152,23 +158,19 @@ async fn race(
     }
 }
 
-/// The first answer, or `None` if the server has read the probe and since said nothing at all.
-async fn unless_wedged(
+/// The first answer. Where it can be seen, `patience` runs from when the server begins to read.
+async fn answer_within(
     connection: &mut Connection,
-    pending: [u64; 2],
-    preference: Preference,
+    pending: &[u64],
+    patience: Duration,
 ) -> Result<Option<(u64, Outcome)>, Failure> {
-    let mut reading_since = None;
     loop {
-        // A server that is locked as modern has coped with the probe before.
-        if preference.locked.is_none() && connection.is_server_reading() {
-            let since = reading_since.get_or_insert_with(Instant::now);
-            if since.elapsed() >= preference.at_most(LONG_PATIENCE) {
-                return Ok(None);
-            }
-        }
-        if let Ok(answer) = timeout(OVERTAKING, connection.first_answer(&pending)).await {
-            return answer.map(Some);
+        let is_starting = connection.is_server_reading() == Some(false);
+        let wait = if is_starting { READING_CHECK } else { patience };
+        match timeout(wait, connection.first_answer(pending)).await {
+            Ok(answer) => return answer.map(Some),
+            Err(_) if is_starting => {}
+            Err(_) => return Ok(None),
         }
     }
 }
@@ -177,6 +179,12 @@ async fn trailing_answer(connection: &mut Connection, id: u64, is_needed: bool) 
     let wait = if is_needed { LONG_PATIENCE } else { OVERTAKING };
     let answer = timeout(wait, connection.answer_to(id)).await;
     answer.unwrap_or_else(|_| Err(Failure::closed("the server stopped answering")))
+}
+
+fn has_left_locked_era(connection: &Connection, preference: Preference, now: &Greeting) -> bool {
+    connection.connector.kind() == Kind::Http
+        && preference.pinned.is_none()
+        && preference.locked.is_some_and(|era| era != now.era)
 }
 
 fn may_be_legacy_sse(connection: &Connection, failure: &Failure) -> bool {

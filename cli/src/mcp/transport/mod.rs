@@ -35,10 +35,10 @@ pub(super) trait Transport: Send {
     /// The next thing to arrive, or why nothing more will. Safe to cancel.
     async fn receive(&mut self) -> Result<Incoming, Failure>;
 
-    /// Whether the server is known to have taken in a message, which a launcher that is still
-    /// installing it has not.
-    fn is_reading(&self) -> bool {
-        false
+    /// Whether the server has begun to read, which one that is still being installed has not.
+    /// `None` where that cannot be seen.
+    fn is_reading(&self) -> Option<bool> {
+        None
     }
 
     /// Takes leave within a short time. Dropping a transport ends it too, without the courtesy.

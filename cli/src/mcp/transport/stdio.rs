@@ -112,9 +112,9 @@ impl Transport for Stdio {
     }
 
     #[cfg(target_os = "linux")]
-    fn is_reading(&self) -> bool {
-        let in_pipe = self.stdin.as_ref().and_then(|pipe| rustix::io::ioctl_fionread(pipe).ok());
-        in_pipe.is_some_and(|bytes| bytes < self.sent_bytes)
+    fn is_reading(&self) -> Option<bool> {
+        let in_pipe = rustix::io::ioctl_fionread(self.stdin.as_ref()?).ok()?;
+        Some(in_pipe < self.sent_bytes)
     }
 
     async fn close(&mut self) {
