@@ -88,10 +88,8 @@ impl Session {
         });
         match outcome {
             Ok((contract, warnings)) => {
-                let diagnostics = Diagnostics {
-                    elapsed: spent + started.elapsed(),
-                    quirks: observer.quirks(),
-                };
+                let diagnostics =
+                    Diagnostics { elapsed: spent + started.elapsed(), quirks: observer.quirks() };
                 Ok(Fetched { contract, warnings, diagnostics })
             }
             Err(failure) => Err(give_up(&mut self.connection, failure).await),
