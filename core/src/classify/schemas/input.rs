@@ -8,7 +8,7 @@ use super::evidence::Gap;
 use super::sides::Side::{New, Old};
 use super::types::Types;
 use super::{constraint_edits, parameters};
-use crate::classify::wording::{brief, code, list};
+use crate::classify::wording::{brief, list};
 use crate::schema::Search;
 use crate::{Finding, Rule};
 
@@ -34,18 +34,13 @@ fn emptied(comparison: &mut Comparison) -> Option<Finding> {
     if lists_none && rosters.old.declared.len() == 1 && rosters.old.required.is_empty() {
         return None;
     }
-    let mut lost: Vec<&str> = rosters.old.declared.iter().copied().collect();
-    lost.sort_unstable();
     let objects = comparison.solver.of_types(Types::OBJECT);
     let refused = comparison.solver.minus(objects, comparison.spots[ROOT].places.new.term);
     if comparison.solver.find(refused) != Search::Empty {
         return None;
     }
-    let detail = format!(
-        "The model can no longer learn what to send. A mismatched dependency of the server is the \
-         usual cause. Lost: {}.",
-        list(lost.into_iter().map(code), "and")
-    );
+    let detail = "The model can no longer learn what to send. A mismatched dependency of the \
+                  server is the usual cause.";
     let finding = comparison.role.finding(Rule::SchemaEmptied, "lost all its parameters");
     let schemas = comparison.schemas;
     Some(
