@@ -43,6 +43,19 @@ fn install(
 const MANY_SERVERS: usize = 16;
 const WORST_RATIO: f64 = 2.5;
 const RUNS: usize = 3;
+/// A shell script, so that the figure does not measure sixteen interpreters starting on a few cores.
+const SLOW_SERVER: &str = r#"
+sleep 1
+while read -r line; do
+  case $line in *'"id":'*) id=${line#*'"id":'} ;; *) continue ;; esac
+  case $line in
+    *initialize*) result='{"protocolVersion":"2025-11-25","capabilities":{"tools":{}}}' ;;
+    *tools/list*) result='{"tools":[{"name":"a","inputSchema":{"type":"object"}}]}' ;;
+    *) result='{}' ;;
+  esac
+  printf '{"jsonrpc":"2.0","id":%s,"result":%s}\n' "${id%%,*}" "$result"
+done
+"#;
 
 /// Times `check` on one server that takes a second to start, and on sixteen.
 pub(crate) fn bench_slow_servers(shell: &Shell, sentinel: &Path) -> Result<()> {
@@ -57,9 +70,7 @@ pub(crate) fn bench_slow_servers(shell: &Shell, sentinel: &Path) -> Result<()> {
 fn time_check(shell: &Shell, sentinel: &Path, count: usize) -> Result<f64> {
     let folder = shell.create_temp_dir()?;
     let folder = folder.path();
-    let mock = shell.current_dir().join("cli/tests/mcp/mock_server.py");
-    shell.write_file(folder.join("slow.py"), "time.sleep(1)")?;
-    let server = json!({ "command": "python3", "args": [mock, "slow.py"] });
+    let server = json!({ "command": "sh", "args": ["-c", SLOW_SERVER] });
     let servers: Map<String, Value> =
         (0..count).map(|number| (format!("slow-{number}"), server.clone())).collect();
     shell.write_file(
