@@ -10,7 +10,7 @@ use super::term::{Node, Term};
 use super::{InvalidSchema, Reading};
 
 /// The steps that one search may take, whatever the size of the schemas.
-const STEPS_PER_SEARCH: usize = 16_000_000;
+const STEPS_PER_SEARCH: usize = 12_000_000;
 /// The steps added for each keyword and list entry, so that size alone never runs a search out.
 const STEPS_PER_KEYWORD: usize = 200;
 /// All searches of one engine together may take as many steps as this many searches.

@@ -14,6 +14,8 @@ mod pattern;
 mod prove;
 mod search;
 mod term;
+#[cfg(test)]
+mod tests;
 mod validator;
 
 pub(crate) use self::engine::{Doc, Engine, Search};

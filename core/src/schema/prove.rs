@@ -88,6 +88,6 @@ fn confirm(schema: &Value, expected: bool, witness: &Value) -> Result<(), String
     match Validator::new(schema, Reading::Standard)?.accepts(witness) {
         Some(verdict) if verdict == expected => Ok(()),
         Some(_) => Err("the validator disagrees".into()),
-        None => Err("it is too costly to validate".into()),
+        None => Err("the validator cannot tell".into()),
     }
 }

@@ -181,17 +181,16 @@ impl<'a> Document<'a> {
         members: &'a Map<String, Value>,
         outer: usize,
     ) -> Result<usize, InvalidSchema> {
-        let mut draft = self.resources[outer].draft;
+        let is_root = std::ptr::eq(node, self.resources[outer].root);
+        let declared = members.get("$schema").and_then(Value::as_str).and_then(Draft::named);
+        let draft = declared.filter(|_| !is_root).unwrap_or(self.resources[outer].draft);
         let Some(id) = members.get(draft.id_keyword()).and_then(Value::as_str) else {
             return Ok(outer);
         };
         if draft.ignores_ref_siblings() && members.contains_key("$ref") {
             return Ok(outer);
         }
-        if !std::ptr::eq(node, self.resources[outer].root) {
-            let declared = declared_draft(node, self.reading);
-            draft = declared.map_err(|error| self.invalid(error.message))?.unwrap_or(draft);
-        }
+        declared_draft(node, self.reading).map_err(|error| self.invalid(error.message))?;
         let (location, anchor) = id.split_once('#').unwrap_or((id, ""));
         let home = match reference::join(&self.resources[outer].uri, location) {
             Some(uri) if !location.is_empty() => self.add_resource(node, uri, draft),

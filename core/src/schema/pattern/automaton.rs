@@ -151,6 +151,18 @@ impl Automaton {
         threads.iter().map(alone).collect()
     }
 
+    pub(super) fn thread_count(&self, state: StateId) -> usize {
+        self.sets.get(self.main_set(state)).len()
+    }
+
+    /// Whether `outer` has every thread of `inner`, and so accepts all that it does.
+    pub(super) fn has_threads_of(&self, outer: StateId, inner: StateId) -> bool {
+        let lookbehinds = |state| &self.states.get(state)[..self.nfa.lookbehinds.len()];
+        let threads = |state| self.sets.get(self.main_set(state));
+        lookbehinds(outer) == lookbehinds(inner)
+            && threads(inner).iter().all(|thread| threads(outer).binary_search(thread).is_ok())
+    }
+
     fn main_set(&self, state: StateId) -> SetId {
         self.states.get(state)[self.nfa.lookbehinds.len()]
     }

@@ -71,6 +71,9 @@ pub(in crate::schema) fn shortest(
                 });
             }
         }
+        if walk == Walk::Apart {
+            product.drop_outdone(&mut frontier, budget)?;
+        }
     }
     Ok(Word::None)
 }
@@ -141,6 +144,8 @@ struct Product<'a> {
     letters: Vec<char>,
     joints: Lists<StateId>,
     successors: FxHashMap<Joint, Rc<[Arrival]>>,
+    /// The states kept so far, by the states of the automata that must accept.
+    rivals: FxHashMap<Vec<StateId>, Vec<Joint>>,
 }
 
 impl<'a> Product<'a> {
@@ -149,12 +154,40 @@ impl<'a> Product<'a> {
         let alphabets: Vec<&Alphabet> = automata.iter().map(|one| &one.alphabet).collect();
         let letters = Alphabet::representatives(&alphabets, budget)?;
         let joints = Lists::starting_with(&[&vec![Automaton::START; demands.len()]]);
-        Ok(Self { demands, walk, letters, joints, successors: FxHashMap::default() })
+        let (successors, rivals) = Default::default();
+        Ok(Self { demands, walk, letters, joints, successors, rivals })
     }
 
     fn is_goal(&self, joint: Joint) -> bool {
         let mut parts = self.demands.iter().zip(self.joints.get(joint).iter());
         parts.all(|((automaton, wanted), &state)| automaton.borrow().accepts(state) == *wanted)
+    }
+
+    /// Drops each state that differs from one kept before only by more threads to shake off.
+    fn drop_outdone(&mut self, frontier: &mut Vec<Joint>, budget: &mut Budget) -> Metered<()> {
+        let parts = |joint| self.demands.iter().zip(self.joints.get(joint).iter().copied());
+        let unwanted = |joint| parts(joint).filter(|((_, wanted), _)| !wanted);
+        let burden = |joint| -> usize {
+            unwanted(joint)
+                .map(|((automaton, _), state)| automaton.borrow().thread_count(state))
+                .sum()
+        };
+        frontier.sort_by_cached_key(|&joint| burden(joint));
+        for joint in std::mem::take(frontier) {
+            let wanted = parts(joint).filter(|((_, wanted), _)| *wanted).map(|(_, state)| state);
+            let rivals = self.rivals.entry(wanted.collect()).or_default();
+            budget.spend(8 + rivals.len() * (1 + burden(joint) / 4))?;
+            let outdoes = |&rival: &Joint| {
+                unwanted(joint).zip(unwanted(rival)).all(|(((automaton, _), ours), (_, theirs))| {
+                    automaton.borrow().has_threads_of(ours, theirs)
+                })
+            };
+            if !rivals.iter().any(outdoes) {
+                rivals.push(joint);
+                frontier.push(joint);
+            }
+        }
+        Ok(())
     }
 
     /// Each state one character on, by the most readable character that leads there.

@@ -153,13 +153,30 @@ impl Solver {
             let holds = match *self.live(&branches, 2, facts)? {
                 [] => false,
                 [only] => self.assume(only, facts)?,
-                _ => true,
+                _ => {
+                    let shared = self.shared_by(&branches)?;
+                    self.assume(shared, facts)?
+                }
             };
             if !holds {
                 return Ok(false);
             }
         }
         Ok(true)
+    }
+
+    /// What all of `branches` plainly have in common, so that it is not found out once for each.
+    fn shared_by(&mut self, branches: &[Term]) -> Metered<Term> {
+        let mut shared = self.terms.conjuncts(branches[0]);
+        for &branch in &branches[1..] {
+            let parts = self.terms.conjuncts(branch);
+            self.budget.spend(2 + parts.len() * (1 + shared.len() / 16))?;
+            shared.retain(|part| parts.contains(part));
+            if shared.is_empty() {
+                break;
+            }
+        }
+        self.conjunction(shared)
     }
 
     /// The first `wanted` of `alternatives` that are not ruled out.

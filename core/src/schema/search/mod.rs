@@ -117,19 +117,29 @@ impl Solver {
     }
 
     fn run_rounds(&mut self, goal: Term) -> Metered<Outcome> {
+        // After a spoiled round the deepest goals go first, or a long chain would take square time.
+        let mut deeper = Vec::new();
         loop {
+            let root = deeper.pop().unwrap_or(goal);
             self.round = Round::default();
-            let outcome = self.solve(goal)?;
-            if matches!(outcome, Outcome::Found(_)) {
-                return Ok(outcome);
-            }
-            while !self.round.is_spoiled
+            let outcome = self.solve(root)?;
+            let is_found = matches!(outcome, Outcome::Found(_));
+            let mut visited = vec![root];
+            while !is_found
+                && !self.round.is_spoiled
                 && let Some(postponed) = self.round.postponed.pop()
             {
+                visited.push(postponed);
                 self.work_out(postponed)?;
             }
-            if !self.round.is_spoiled {
+            if !is_found && self.round.is_spoiled {
+                deeper.append(&mut visited);
+                continue;
+            }
+            if !is_found {
                 self.decided.extend(self.round.presumed.drain().map(|goal| (goal, None)));
+            }
+            if root == goal {
                 return Ok(outcome);
             }
         }

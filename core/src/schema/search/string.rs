@@ -9,7 +9,7 @@ use crate::schema::pattern::{Demand, LanguageId, Languages, Purpose, Walk, Word,
 use crate::schema::term::{Count, Node, Term};
 
 /// The share of the budget for one walk of the automata. A hard pattern leaves steps for the rest.
-const WALK_STEPS: usize = 2_000_000;
+const WALK_STEPS: usize = 1_000_000;
 /// How many strings are tried on a pattern that automata can only approximate.
 const MAX_GUESSES: usize = 40;
 
@@ -51,6 +51,8 @@ struct Strings {
     wrong_guesses: Vec<Name>,
     /// Whether the automata have hit an excluded string yet; most searches never do.
     needs_exclusions: bool,
+    /// Whether walking all threads together has run out of steps.
+    is_explosive: bool,
 }
 
 impl Solver {
@@ -97,6 +99,9 @@ impl Solver {
             if let found @ Outcome::Found(_) = self.first_meeting(&values, atoms)? {
                 return Ok(found);
             }
+            if strings.is_explosive {
+                break;
+            }
             strings.wrong_guesses.push(text);
         }
         Ok(Outcome::Unknown(undecided))
@@ -132,9 +137,9 @@ impl Solver {
             demands.push(Languages::none_of(texts, &mut self.budget)?);
         }
         let Sizes { min, max } = strings.sizes;
-        let mut word = self.walk(&demands, (min.max(1), max))?;
+        let mut word = self.walk(&demands, (min.max(1), max), &mut strings.is_explosive)?;
         if min == 0 && matches!(word, Some(Word::None)) {
-            word = self.walk(&demands, (0, 0))?;
+            word = self.walk(&demands, (0, 0), &mut strings.is_explosive)?;
         }
         if let Some(Word::Found(text)) = &word
             && lists.clone().any(|list| list.contains(&Instance::String(text.as_str().into())))
@@ -145,11 +150,18 @@ impl Solver {
         Ok(word)
     }
 
-    fn walk(&mut self, demands: &[Demand], lengths: (Count, Count)) -> Metered<Option<Word>> {
-        let steps = WALK_STEPS.max(self.budget.left() / 8);
-        let word = [Walk::Together, Walk::Apart]
-            .into_iter()
-            .find_map(|walk| self.budget.allow(steps, |b| shortest(demands, lengths, walk, b)));
+    fn walk(
+        &mut self,
+        demands: &[Demand],
+        lengths: (Count, Count),
+        is_explosive: &mut bool,
+    ) -> Metered<Option<Word>> {
+        let steps = WALK_STEPS.max(self.budget.left() / 16);
+        let mut attempt = |walk| self.budget.allow(steps, |b| shortest(demands, lengths, walk, b));
+        let word = if *is_explosive { None } else { attempt(Walk::Together) };
+        *is_explosive = word.is_none();
+        let word = word.or_else(|| attempt(Walk::Apart));
+        // Running out of the whole budget is not the pattern's doing.
         self.budget.spend(1)?;
         Ok(word)
     }

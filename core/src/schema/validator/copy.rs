@@ -6,9 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::cost::has_sane_numbers;
 use crate::schema::Reading;
-use crate::schema::document::{
-    Document, Draft, Link, REFERENCE_KEYWORDS, Shape, address, type_names,
-};
+use crate::schema::document::{Document, Draft, Link, REFERENCE_KEYWORDS, Shape, type_names};
 use crate::schema::instance::{Instance, MAX_DEPTH};
 use crate::schema::pattern::Format;
 
@@ -39,13 +37,9 @@ pub(super) struct PlainSchema {
 
 /// The copy in which a reference to another document is `remote_accepts`.
 pub(super) fn of(document: &Document<'_>, remote_accepts: bool) -> Result<PlainSchema, String> {
-    let targets = document.links().filter_map(|link| match link {
-        Link::Local { node, .. } => Some(address(node)),
-        Link::Remote(_) | Link::Dangling => None,
-    });
-    let targets = targets.collect();
+    let has_references = document.links().next().is_some();
     let mut copier =
-        Copier { document, remote_accepts, targets, may_backtrack: false, fault: None };
+        Copier { document, remote_accepts, has_references, may_backtrack: false, fault: None };
     let schema = copier.value(document.root, 0);
     copier.fault.map_or(Ok(PlainSchema { schema, may_backtrack: copier.may_backtrack }), |why| {
         Err(why.into())
@@ -55,7 +49,7 @@ pub(super) fn of(document: &Document<'_>, remote_accepts: bool) -> Result<PlainS
 struct Copier<'d, 'a> {
     document: &'d Document<'a>,
     remote_accepts: bool,
-    targets: FxHashSet<usize>,
+    has_references: bool,
     may_backtrack: bool,
     fault: Option<&'static str>,
 }
@@ -91,9 +85,8 @@ impl Copier<'_, '_> {
         let mut extra = Vec::new();
         for (keyword, value) in members {
             let kept = match draft.shape_of(keyword) {
-                None if self.targets.is_empty() || STRAY_KEYWORDS.contains(&keyword.as_str()) => {
-                    None
-                }
+                // A reference may lead into a word that is no keyword.
+                None if !self.has_references || STRAY_KEYWORDS.contains(&keyword.as_str()) => None,
                 None => Some(self.value(value, depth)),
                 Some(shape) if shape.is_note() => self.note(draft, keyword, value),
                 Some(_) if REFERENCE_KEYWORDS.contains(&keyword.as_str()) => {
@@ -123,7 +116,7 @@ impl Copier<'_, '_> {
         let text = value.as_str()?;
         let is_needed = match keyword {
             "format" => self.document.reading == Reading::Tool && Format::named(text).is_some(),
-            _ => keyword == draft.id_keyword() && !self.targets.is_empty(),
+            _ => keyword == draft.id_keyword() && self.has_references,
         };
         is_needed.then(|| value.clone())
     }

@@ -31,10 +31,8 @@ pub(super) struct Costs(Vec<Subschema>);
 
 impl Costs {
     /// `None` for a schema without references, in which no subschema is reached by two ways.
-    pub(super) fn of(document: &Document<'_>) -> Result<Option<Costs>, String> {
-        if document.links().next().is_none() {
-            return Ok(None);
-        }
+    pub(super) fn of(document: &Document<'_>) -> Option<Costs> {
+        document.links().next()?;
         let mut nodes = vec![document.root];
         let mut ids = FxHashMap::from_iter([(address(document.root), 0)]);
         let mut subschemas = Vec::new();
@@ -51,7 +49,7 @@ impl Costs {
                 document.keywords(node).any(|(word, ..)| word.starts_with("unevaluated"));
             subschemas.push(subschema);
         }
-        Ok(Some(Costs(subschemas)))
+        Some(Costs(subschemas))
     }
 
     pub(super) fn allow(&self, value: &Value) -> bool {

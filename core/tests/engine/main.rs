@@ -1,0 +1,9 @@
+//! The schema engine, through `prove`.
+
+mod generate;
+mod invalid;
+mod laws;
+mod limits;
+mod pairs;
+mod properties;
+mod witnesses;
