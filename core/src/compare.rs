@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::contract::{Contract, Source, Tool, ToolFields};
 use crate::policy::{Policy, Subject};
-use crate::report::{Change, IgnoredBy, Report, ServerReport, Status, VersionAdvice};
+use crate::report::{Change, ContextSize, IgnoredBy, Report, ServerReport, Status, VersionAdvice};
 use crate::text::glob_matches;
 use crate::{Compatibility, Finding, Rule, classify};
 
@@ -148,7 +148,9 @@ pub fn audit(servers: &BTreeMap<String, Contract>, policy: &Policy) -> Report {
             entry.changes.iter().chain(&entry.ignored).map(|change| change.tool.as_str()).collect();
         let unchanged_tools =
             contract.tools.iter().filter(|tool| !flagged.contains(tool.name())).count();
-        ServerReport { unchanged_tools, audit: true, ..entry }
+        let size = crate::audit::context_size(contract);
+        let context_size = Some(ContextSize { bytes: size.bytes, tokens: size.tokens });
+        ServerReport { unchanged_tools, audit: true, context_size, ..entry }
     };
     report(servers.iter().map(entry).collect(), policy)
 }

@@ -14,7 +14,7 @@ const MARGIN: usize = 2;
 const BODY: usize = 8;
 
 /// A brief report gives whole entries until it has used this many lines, shared among the servers.
-const BRIEF_LINES: usize = 26;
+const BRIEF_LINES: usize = 22;
 const BRIEF_NOTES: usize = 3;
 const LONGEST_DIFF: usize = 5_000;
 
@@ -23,7 +23,7 @@ pub(super) fn render(report: &Report, options: &RenderOptions<'_>) -> String {
     let mut console = Console {
         page: Page::new(options.colour, options.width),
         options,
-        lines_per_server: BRIEF_LINES / drifted.max(1),
+        lines_per_server: BRIEF_LINES.div_ceil(drifted.max(1)),
         abridged: false,
     };
     for server in wording::worst_first(report) {
@@ -76,35 +76,73 @@ impl Console<'_> {
         }
     }
 
-    /// Once a brief report is out of room, a break gets one line and the rest is counted by rule.
     fn changes(&mut self, changes: &[Change]) {
         let last_line = self.page.lines() + self.lines_per_server;
-        let mut counted_only = Vec::new();
+        let mut overflow = Vec::new();
         let mut previous = None;
         for entry in fold::entries(changes) {
-            let severity = entry.severity();
-            let has_room = !self.is_brief() || self.page.lines() < last_line;
-            let is_break = severity == Severity::Major;
-            if !has_room && !is_break {
-                counted_only.extend(entry.changes);
+            if self.is_brief() && self.page.lines() >= last_line {
+                overflow.extend(entry.changes);
                 continue;
             }
-            if previous.replace(severity) != Some(severity) || (is_break && has_room) {
+            let severity = entry.severity();
+            if previous.replace(severity) != Some(severity) || severity == Severity::Major {
                 self.page.gap();
             }
             self.headline(&entry);
-            if has_room {
-                self.evidence(&entry);
-            }
-            self.abridged |= !has_room;
+            self.evidence(&entry);
         }
-        for (index, group) in fold::by_rule(counted_only).iter().enumerate() {
-            if index == 0 {
-                self.page.gap();
-            }
-            self.count(group);
-            self.abridged = true;
+        if !overflow.is_empty() {
+            self.overflow(overflow);
         }
+    }
+
+    /// What found no room in a brief report: the breaks without evidence, and the rest by rule.
+    fn overflow(&mut self, changes: Vec<&Change>) {
+        self.abridged = true;
+        self.page.gap();
+        let (breaks, others): (Vec<_>, Vec<_>) =
+            changes.into_iter().partition(|change| change.severity == Severity::Major);
+        for group in fold::across_fields(breaks) {
+            let first = group.first();
+            if group.iter().all(|change| change.field == first.field) {
+                self.headline(&group);
+            } else {
+                self.headline_of_fields(&group);
+            }
+        }
+        for group in fold::by_rule(others) {
+            if group.changes.len() == 1 {
+                self.headline(&group);
+            } else {
+                self.count(&group);
+            }
+        }
+    }
+
+    fn headline_of_fields(&mut self, group: &Group<'_>) {
+        let first = group.first();
+        let subject = format!("{} fields:", group.changes.len());
+        let summary = format!(
+            "each{}",
+            text::shorten(fold::predicate(first).unwrap_or_default(), LONGEST_SUMMARY)
+        );
+        self.title(first, &subject, &summary);
+        let fields: Vec<_> =
+            group.iter().map(|change| format!("{}.{}", change.tool, change.field)).collect();
+        let fields =
+            wording::names(&fields.iter().map(String::as_str).collect::<Vec<_>>(), self.room(2));
+        self.page.paragraph(BODY, BODY, &[(NORMAL, &fields)]);
+    }
+
+    fn title(&mut self, change: &Change, subject: &str, summary: &str) {
+        let spans = [
+            (severity_style(change.severity), change.severity.as_str()),
+            (BOLD, subject),
+            (NORMAL, summary),
+            (DIM, &format!("[{}]", change.rule)),
+        ];
+        self.page.paragraph(MARGIN, BODY, &spans);
     }
 
     fn headline(&mut self, entry: &Group<'_>) {
@@ -114,13 +152,7 @@ impl Console<'_> {
             [_] | [_, _] => format!("{}:", wording::names(&tools, 0)),
             _ => format!("{} tools:", tools.len()),
         };
-        let spans = [
-            (severity_style(first.severity), first.severity.as_str()),
-            (BOLD, &subject),
-            (NORMAL, &wording::summary(first)),
-            (DIM, &format!("[{}]", first.rule)),
-        ];
-        self.page.paragraph(MARGIN, BODY, &spans);
+        self.title(first, &subject, &wording::summary(first));
         if tools.len() > 2 {
             let lines = if self.fails(first) { 3 } else { 1 };
             let limit = if self.is_brief() { self.room(lines) } else { usize::MAX };
@@ -132,7 +164,8 @@ impl Console<'_> {
         let first = entry.first();
         let example = entry.example();
         let is_self_evident = example.is_some() || first.severity != Severity::Major;
-        let is_needed = first.text_change().is_some() || fold::detail_is_evidence(first.rule);
+        let is_new_text = first.text_change().is_some() && first.severity > Severity::Patch;
+        let is_needed = is_new_text || fold::detail_is_evidence(first.rule);
         if !self.is_brief() || is_needed || !is_self_evident {
             let notes = entry.notes(if self.is_brief() { self.room(2) } else { LONGEST_DIFF });
             let most = if self.is_brief() && is_self_evident { BRIEF_NOTES } else { notes.len() };

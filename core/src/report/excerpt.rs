@@ -7,6 +7,7 @@ use crate::text::{self, DiffKind, DiffPart};
 const LONGEST_STRING: usize = 60;
 const MOST_ITEMS: usize = 6;
 const CONTEXT_WORDS: usize = 4;
+const PUNCTUATION: [char; 4] = ['.', ',', ';', ':'];
 
 /// JSON on one line, of at most `limit` characters. A cut string or list says how long it was.
 pub(super) fn value(value: &Value, limit: usize) -> String {
@@ -48,7 +49,7 @@ fn write_value(value: &Value, line: &mut String) {
 
 /// The changed words with a few around them, on one line, in about `limit` characters.
 pub(super) fn word_diff(old: &str, new: &str, limit: usize) -> Vec<DiffPart> {
-    let parts = text::word_diff(old, new);
+    let parts = without_moved_punctuation(text::word_diff(old, new));
     if parts.iter().all(|part| part.kind == DiffKind::Same) {
         return vec![DiffPart {
             kind: DiffKind::Same,
@@ -77,6 +78,25 @@ pub(super) fn word_diff(old: &str, new: &str, limit: usize) -> Vec<DiffPart> {
         excerpt.push(DiffPart { kind: part.kind, text });
     }
     excerpt
+}
+
+/// A sentence that grows moves its full stop, which is no reason to show its last word as replaced.
+fn without_moved_punctuation(parts: Vec<DiffPart>) -> Vec<DiffPart> {
+    let mut tidied: Vec<DiffPart> = Vec::new();
+    for mut part in parts {
+        if let [.., same, removed] = &mut tidied[..]
+            && (removed.kind, part.kind) == (DiffKind::Removed, DiffKind::Added)
+            && let Some((word, rest)) = part.text.trim_end().split_once(char::is_whitespace)
+            && word.trim_end_matches(PUNCTUATION)
+                == removed.text.trim_end().trim_end_matches(PUNCTUATION)
+        {
+            same.text.push_str(&format!(" {word}"));
+            part.text = rest.to_owned();
+            tidied.pop();
+        }
+        tidied.push(part);
+    }
+    tidied
 }
 
 fn context(words: &[&str], follows_change: bool, precedes_change: bool) -> String {

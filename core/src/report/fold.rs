@@ -27,6 +27,18 @@ pub(super) fn entries<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Vec<
     group_by(changes, |change| (change.severity, change.rule, &change.field, &change.summary))
 }
 
+/// Folds further: the changes whose summaries differ only in the field that they start with.
+pub(super) fn across_fields<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Vec<Group<'a>> {
+    group_by(changes, |change| {
+        (change.severity, change.rule, predicate(change).ok_or((&change.field, &change.summary)))
+    })
+}
+
+/// The rest of a summary that starts with its field.
+pub(super) fn predicate(change: &Change) -> Option<&str> {
+    change.summary.strip_prefix('`')?.strip_prefix(&change.field)?.strip_prefix('`')
+}
+
 pub(super) fn by_rule<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Vec<Group<'a>> {
     group_by(changes, |change| (change.severity, change.rule))
 }

@@ -8,7 +8,8 @@ use crate::text::{self, DiffKind, code_block, code_span, counted, markdown};
 
 const LONGEST_ERROR: usize = 4_000;
 const LONGEST_TOOL_LIST: usize = 1_000;
-const MOST_NOTES: usize = 50;
+/// An entry's further notes can be cut on their own, so that one entry cannot crowd out the rest.
+const NOTES_IN_ENTRY: usize = 3;
 /// Kept free for the note that says what was cut.
 const CUT_NOTE_BYTES: usize = 200;
 const CLOSE_DETAILS: &str = "\n</details>\n";
@@ -22,6 +23,7 @@ enum Priority {
     Remark,
     Minor,
     Patch,
+    FurtherNote,
     Ignored,
 }
 
@@ -119,11 +121,13 @@ impl<'a> Document<'a> {
                 Severity::Minor => Priority::Minor,
                 Severity::Patch => Priority::Patch,
             };
-            let index = self.add(
-                priority,
-                Some(parent),
-                format!("- {}\n{}", headline(&entry), evidence(&entry)),
-            );
+            let notes = entry.notes(LONGEST_DETAIL);
+            let (first_notes, further_notes) = notes.split_at(notes.len().min(NOTES_IN_ENTRY));
+            let text = format!("- {}\n{}", headline(&entry), evidence(&entry, first_notes));
+            let index = self.add(priority, Some(parent), text);
+            for further in further_notes {
+                self.add(Priority::FurtherNote, Some(index), format!("  - {}\n", note(further)));
+            }
             self.blocks[index].changes = entry.changes;
         }
     }
@@ -186,11 +190,13 @@ impl<'a> Document<'a> {
     }
 
     fn cut_note(&self) -> String {
-        let cut = self.blocks.iter().filter(|block| !block.kept).flat_map(|block| &block.changes);
+        let cut = self.blocks.iter().filter(|block| !block.kept);
+        let notes = cut.clone().filter(|block| block.priority == Priority::FurtherNote).count();
         let (ignored, counting): (Vec<&Change>, Vec<&Change>) =
-            cut.partition(|change| change.ignored_by.is_some());
+            cut.flat_map(|block| &block.changes).partition(|change| change.ignored_by.is_some());
         let mut parts = vec![wording::tally(counting)];
         parts.extend((!ignored.is_empty()).then(|| format!("{} ignored", ignored.len())));
+        parts.extend((notes > 0).then(|| counted(notes, "detail")));
         parts.retain(|part| !part.is_empty());
         let omitted = if parts.is_empty() { "some text".to_owned() } else { parts.join(", ") };
         format!(
@@ -214,17 +220,13 @@ fn line(change: &Change, subject: &str) -> String {
 }
 
 /// The items of the list beneath an entry.
-fn evidence(entry: &Group<'_>) -> String {
+fn evidence(entry: &Group<'_>, notes: &[Note<'_>]) -> String {
     let tools = entry.tools();
     let mut items = Vec::new();
     if tools.len() > 2 {
         items.push(wording::list(&tools, LONGEST_TOOL_LIST, code_span));
     }
-    let notes = entry.notes(LONGEST_DETAIL);
-    items.extend(notes.iter().take(MOST_NOTES).map(note));
-    if notes.len() > MOST_NOTES {
-        items.push(format!("The JSON report has {} more.", notes.len() - MOST_NOTES));
-    }
+    items.extend(notes.iter().map(note));
     if let Some(Change { tool, witness: Some(witness), .. }) = entry.example() {
         let (value_label, error_label) = wording::witness_labels(witness);
         let mut value = excerpt::value(&witness.value, LONGEST_VALUE);

@@ -16,7 +16,7 @@ mod wording;
 
 pub use change::{Change, IgnoredBy};
 pub use explain::{explain, list_rules};
-pub use model::{Outcome, Report, ServerReport, Status};
+pub use model::{ContextSize, Outcome, Report, ServerReport, Status};
 pub use options::{Detail, Format, RenderOptions};
 pub use places::{Place, Places};
 pub use version::{Bump, VersionAdvice};

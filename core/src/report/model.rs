@@ -41,6 +41,17 @@ pub struct ServerReport {
     /// Whether the findings are about one contract, and not about a change.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub audit: bool,
+    /// In an audit, what the contract takes of a model's context.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context_size: Option<ContextSize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ContextSize {
+    pub bytes: usize,
+    /// An estimate.
+    pub tokens: usize,
 }
 
 /// Least alarming first.
@@ -130,6 +141,7 @@ impl ServerReport {
             warnings: Vec::new(),
             version: None,
             audit: false,
+            context_size: None,
         }
     }
 }

@@ -35,6 +35,13 @@ pub(super) fn tally<'a>(changes: impl IntoIterator<Item = &'a Change>) -> String
 
 /// What follows a server's name.
 pub(super) fn server_state(server: &ServerReport) -> String {
+    let size = server
+        .context_size
+        .map(|size| format!("; about {} of context", counted(size.tokens, "token")));
+    findings_of(server) + &size.unwrap_or_default()
+}
+
+fn findings_of(server: &ServerReport) -> String {
     let tools = counted(server.unchanged_tools, "tool");
     let found = match (server.status, server.audit) {
         (Status::Error, _) => return "could not be checked".to_owned(),

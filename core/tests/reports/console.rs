@@ -1,8 +1,10 @@
+use sentinel_core::compare;
 use sentinel_core::config::Threshold;
+use sentinel_core::policy::Policy;
 use sentinel_core::report::{Detail, Format, Report};
 use serde_json::json;
 
-use crate::support::{change, drift, rendered, sample, saturated};
+use crate::support::{change, contract, drift, rendered, sample, saturated, tool};
 
 fn brief(report: &Report) -> String {
     rendered(report, Format::Console, |options| options.detail = Detail::Brief)
@@ -150,4 +152,43 @@ fn no_format_passes_on_a_control_or_a_workflow_command() {
             }
         }
     }
+}
+
+#[test]
+fn fields_that_broke_alike_share_a_headline_once_there_is_no_room() {
+    let changes = (0..60).map(|index| {
+        let mut change = change(
+            "PARAM_TYPE_CHANGED",
+            "MAJOR",
+            "edit",
+            &format!("`f{index}` no longer takes null"),
+        );
+        change["field"] = json!(format!("f{index}"));
+        change
+    });
+    let text = brief(&drift(changes.collect()));
+    let alone = text.matches("` no longer takes null").count();
+    assert!(text.contains(&format!("{} fields: each no longer takes null", 60 - alone)), "{text}");
+    assert!(text.contains("edit.f12") && text.lines().count() <= 35, "{text}");
+}
+
+#[test]
+fn a_sentence_that_grew_shows_only_its_new_words() {
+    let mut grown =
+        change("DESCRIPTION_SEMANTICS_CHANGED", "MINOR", "post", "the description changed");
+    (grown["before"], grown["after"]) =
+        (json!("Posts a comment."), json!("Posts a comment in public."));
+    let text = full(&drift(vec![grown]));
+    assert!(text.contains("Posts a comment {+in public.+}"), "{text}");
+}
+
+#[test]
+fn an_audit_names_the_contracts_size_and_no_drift() {
+    let servers = [("clock".to_owned(), contract(&[tool("now", &[])]))].into();
+    let report = compare::audit(&servers, &Policy::default());
+    let tokens = report.servers[0].context_size.unwrap().tokens;
+    let expected = format!(
+        "clock: no findings in 1 tool; about {tokens} tokens of context\n\nPassed: no findings.\n"
+    );
+    assert_eq!(full(&report), expected);
 }

@@ -88,3 +88,20 @@ fn a_report_that_fits_is_not_cut() {
     let whole = markdown(&sample(), None);
     assert_eq!(markdown(&sample(), Some(whole.len())), whole);
 }
+
+#[test]
+fn an_entry_with_many_word_diffs_does_not_crowd_out_the_next() {
+    let mut changes: Vec<_> = (0..200)
+        .map(|index| {
+            let mut reworded =
+                change("DESCRIPTION_SEMANTICS_CHANGED", "MAJOR", &format!("t{index}"), "reworded");
+            reworded["after"] = format!("word{index} ").repeat(50).into();
+            reworded
+        })
+        .collect();
+    changes.push(change("TOOL_ADDED", "PATCH", "tides", "the tool was added"));
+    let text = markdown(&drift(changes), Some(8_000));
+    assert!(text.contains("200 tools") && text.contains("`tides`"), "{text}");
+    let shown = text.matches("<ins>").count();
+    assert!(text.contains(&format!("Not shown: {} details.", 200 - shown)), "{text}");
+}

@@ -46,6 +46,15 @@ fn versions_are_counted_as_cargo_does() {
 }
 
 #[test]
+fn a_break_outside_uses_still_calls_for_a_major_bump() {
+    let policy =
+        policy(json!({ "servers": { "weather": { "file": "a.json", "uses": ["tides"] } } }));
+    let (old, new) = (contract(&[tool("forecast", &["city"])]), contract(&[tool("tides", &[])]));
+    let entry = compare::compare("weather", &old, &new, &policy, Vec::new());
+    assert_eq!((entry.severity.as_str(), entry.version.unwrap().bump), ("PATCH", Bump::Major));
+}
+
+#[test]
 fn dates_pre_releases_and_downgrades_are_not_judged() {
     for (old, new) in
         [("2026.1.14", "2026.8.31"), ("2.0.0-rc.1", "2.0.0"), ("2.0.0", "1.9.0"), ("main", "main")]
