@@ -87,6 +87,8 @@ export interface ServerReport {
   version?: VersionAdvice;
   /** Present when the entry comes from `audit`. */
   audit?: true;
+  /** In an audit: the room that the contract takes in a model's context. `tokens` is an estimate. */
+  contextSize?: { bytes: number; tokens: number };
 }
 
 /** What `--format json` prints: one entry per server. */
