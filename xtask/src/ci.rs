@@ -31,7 +31,7 @@ pub(crate) fn test(shell: &Shell, _: &[String]) -> Result<()> {
     lint(shell, &[])?;
     peers::run(shell, &[])?;
     playground::ensure_chromium(shell)?;
-    cmd!(shell, "cargo test --locked --no-fail-fast").run()?;
+    cmd!(shell, "cargo test --locked --no-fail-fast --workspace").run()?;
     demo::run(shell, &[])?;
 
     // The JavaScript tests and types use the built packages.

@@ -33,7 +33,10 @@ pub(super) fn judge<T: ?Sized>(
         take_verdict(mode, finding, counterpart);
     }
     let mut unmatched: Vec<Finding> = reversed.into_values().flatten().collect();
-    unmatched.retain(|finding| finding.severity == Severity::Major);
+    // An emptied schema is one cause in either direction, and stands for all its parameters.
+    let is_emptied = |finding: &Finding| finding.rule == Rule::SchemaEmptied;
+    let emptied = findings.iter().any(is_emptied);
+    unmatched.retain(|it| it.severity == Severity::Major && !emptied && !is_emptied(it));
     unmatched.sort_by_cached_key(|finding| (location(finding), finding.rule));
     findings.extend(unmatched.into_iter().map(retold_forward));
     findings

@@ -51,6 +51,10 @@ impl Words {
         self.0.iter().filter(|clue| other.0.binary_search(clue).is_ok()).count()
     }
 
+    pub(super) fn is_within(&self, other: &Self) -> bool {
+        !self.is_empty() && self.shared(other) == self.0.len()
+    }
+
     /// The share of all words that both sets have, or `None` when either is empty.
     pub(super) fn overlap(&self, other: &Self) -> Option<f32> {
         let shared = self.shared(other);
@@ -73,10 +77,9 @@ impl Name {
 
     /// From 0 to 1, which is for names that differ only in case and separators.
     pub(super) fn likeness(&self, other: &Self) -> f32 {
-        let fewer_words = self.words.0.len().min(other.words.0.len());
         if self.letters == other.letters && !self.letters.is_empty() {
             1.0
-        } else if fewer_words > 0 && self.words.shared(&other.words) == fewer_words {
+        } else if self.words.is_within(&other.words) || other.words.is_within(&self.words) {
             0.8
         } else {
             self.words.overlap(&other.words).unwrap_or(0.0)

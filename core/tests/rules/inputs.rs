@@ -292,3 +292,26 @@ fn dropping_the_one_optional_parameter_does_not_empty_a_schema() {
     input(object(json!({ "a": string() })), json!({}), &["SCHEMA_EMPTIED"]);
     input(requiring(json!({ "a": string() })), object(json!({})), &["SCHEMA_EMPTIED"]);
 }
+
+#[test]
+fn a_description_that_follows_the_name_does_not_hide_a_rename() {
+    let one =
+        |name: &str, text: &str| json!({ name: with(string(), json!({ "description": text })) });
+    let renamed = ["DESCRIPTION_SEMANTICS_CHANGED location", "PARAM_RENAMED location"];
+    input(object(one("location", "The location")), object(one("city", "The city")), &renamed);
+    input(
+        requiring(one("location", "A city or town")),
+        requiring(one("city", "Where to look")),
+        &renamed,
+    );
+}
+
+#[test]
+fn each_missing_parameter_is_blamed_for_its_own_refusal() {
+    let new = requiring(json!({ "a": string(), "b": string() }));
+    for change in
+        input(object(json!({})), new, &["REQUIRED_FIELD_ADDED a", "REQUIRED_FIELD_ADDED b"])
+    {
+        assert_eq!(change.witness.unwrap().error, format!("{:?} is required", change.field));
+    }
+}

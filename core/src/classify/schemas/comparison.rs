@@ -7,13 +7,14 @@ use super::alignment::{self, ROOT, Spot, SpotId};
 use super::ledger::Ledger;
 use super::node::Node;
 use super::place::Place;
+use super::referee::Referee;
 use super::sides::{Side, Sides};
 use super::solver::Solver;
 use super::types::Types;
 use super::{Role, assumptions};
 use crate::classify::sameness::same_constraints;
 use crate::classify::wording::{code, field_of};
-use crate::schema::{Reading, Term, Validator};
+use crate::schema::{Reading, Term};
 use crate::{Finding, Rule};
 
 pub(super) struct Comparison<'a> {
@@ -24,7 +25,7 @@ pub(super) struct Comparison<'a> {
     pub(super) ledger: Ledger,
     /// Plain containers to put a sample in, by spot, side and kind.
     pub(super) containers: FxHashMap<(SpotId, Side, Types), Option<Value>>,
-    pub(super) validators: Option<Sides<Result<Validator, String>>>,
+    pub(super) referee: Option<Referee>,
     assumptions: Sides<Option<Vec<Term>>>,
 }
 
@@ -47,7 +48,7 @@ impl<'a> Comparison<'a> {
             ledger: Ledger::new(spots.iter().map(|spot| spot.parent.map(|(id, _)| id)).collect()),
             spots,
             containers: FxHashMap::default(),
-            validators: None,
+            referee: None,
             assumptions: Sides::default(),
         })
     }

@@ -6,10 +6,11 @@ use super::alignment::{ROOT, SpotId, Step};
 use super::assumptions::wherever;
 use super::comparison::Comparison;
 use super::place::Place;
-use super::sides::{Side, Sides};
+use super::referee::{Referee, Ruling};
+use super::sides::Side;
 use super::types::Types;
-use crate::classify::wording::{code, field_of, pointer_to};
-use crate::schema::{Reading, Refusal, Search, Term, Validator};
+use crate::classify::wording::pointer_to;
+use crate::schema::{Search, Term};
 use crate::{Direction, Witness};
 
 const SUGGESTIONS_TRIED: usize = 4;
@@ -176,49 +177,12 @@ impl Comparison<'_> {
 
     fn validated(&mut self, value: Value, pointer: &str, member: Option<&str>) -> Option<Gap> {
         let (source, schemas) = (self.role.sender(), self.schemas);
-        let validators = self.validators.get_or_insert_with(|| {
-            Sides::from_fn(|side| Validator::new(schemas[side], Reading::Tool))
-        });
-        let (own, other) =
-            (validators[source].as_ref().ok()?, validators[source.other()].as_ref().ok()?);
-        if !own.accepts(&value)? || other.accepts(&value)? {
-            return None;
-        }
-        let refusals = other.refusals(&value);
-        let refusal = refusals.iter().rev().max_by_key(|it| relevance(it, pointer, member));
-        let refused_field =
-            refusal.map(|it| readable(&value, &it.instance_pointer)).unwrap_or_default();
-        let message = refusal.map_or("the schema refuses it", |it| &it.message);
-        let error = match refused_field.as_str() {
-            "" => message.to_owned(),
-            field => format!("{}: {message}", code(field)),
-        };
+        let referee = self
+            .referee
+            .get_or_insert_with(|| Referee::new(schemas[source], schemas[source.other()]));
+        let Ruling { error, refused_field } = referee.rule(&value, pointer, member)?;
         let kind = self.role.witness_kind();
         let witness = Witness { kind, value, error, direction: Direction::Backward };
         Some(Gap { witness: Some(witness), refused_field })
     }
-}
-
-/// How well a refusal tells the reason of the finding at `pointer`.
-fn relevance(refusal: &Refusal, pointer: &str, member: Option<&str>) -> (bool, bool, usize) {
-    let at = refusal.instance_pointer.as_str();
-    let names_member = member.is_some_and(|name| {
-        at == pointer_to(pointer, name)
-            || at == pointer && refusal.message.contains(&format!("{name:?}"))
-    });
-    let shared = at.split('/').zip(pointer.split('/')).take_while(|(a, b)| a == b).count();
-    (names_member, at == pointer, shared)
-}
-
-/// A pointer into `value`, as a path such as `filters[].from`.
-fn readable(mut value: &Value, pointer: &str) -> String {
-    let mut field = String::new();
-    for step in pointer.split('/').skip(1) {
-        let name = step.replace("~1", "/").replace("~0", "~");
-        (field, value) = match (value, name.parse::<usize>()) {
-            (Value::Array(_), Ok(index)) => (field + "[]", &value[index]),
-            _ => (field_of(&field, &name), &value[&name]),
-        };
-    }
-    field
 }

@@ -167,9 +167,12 @@ struct Profile {
 impl Profile {
     fn new(stray: &Stray) -> Self {
         let description = stray.place.values_of("description").find_map(Value::as_str);
+        let name = Name::new(stray.name);
+        // "The city" says nothing that the name `city` does not.
+        let description = description.map(Words::of_text).filter(|it| !it.is_within(&name.words));
         Self {
-            name: Name::new(stray.name),
-            description: Words::of_text(description.unwrap_or_default()),
+            name,
+            description: description.unwrap_or_default(),
             term: stray.place.term,
             types: stray.place.types - Types::of(&Value::Null),
             required: stray.required,
@@ -196,9 +199,12 @@ impl Candidate for Profile {
         let same_schema = self.term == new.term;
         let same_duty = self.required == new.required;
         let said_alike = |least: f32| description.is_none_or(|overlap| overlap >= least);
+        let names_the_other = self.name.words.is_within(&new.description)
+            || new.name.words.is_within(&self.description);
         let likely = description.is_some_and(|overlap| overlap >= 0.6)
             || name >= 0.8 && said_alike(0.2)
             || same_schema && same_duty && said_alike(if self.required { 0.1 } else { 0.34 })
+            || same_schema && same_duty && self.required && names_the_other
             || same_schema && self.distinctive;
         let bonus = |holds: bool| if holds { 0.25 } else { 0.0 };
         let score = name + description.unwrap_or(0.0) + bonus(same_schema) + bonus(same_duty);

@@ -25,6 +25,7 @@ mod outline;
 mod output;
 mod parameters;
 mod place;
+mod referee;
 mod shape;
 mod sides;
 mod solver;

@@ -1,5 +1,7 @@
 //! Enters gaps in the ledger, in the ways that inputs and outputs share.
 
+use std::cmp::Reverse;
+
 use super::alignment::{ROOT, SpotId};
 use super::comparison::Comparison;
 use super::constraint_edits;
@@ -67,7 +69,9 @@ impl Comparison<'_> {
     /// One finding for each innermost spot at which the engine gave up.
     pub(super) fn tell_undecided(&mut self) {
         let mut covered = vec![false; self.spots.len()];
-        for (id, reason) in std::mem::take(&mut self.ledger.undecided) {
+        let mut undecided = std::mem::take(&mut self.ledger.undecided);
+        undecided.sort_by_key(|(id, _)| Reverse(*id));
+        for (id, reason) in undecided {
             if covered[id] {
                 continue;
             }
