@@ -10,11 +10,11 @@ use super::term::{Node, Term};
 use super::{InvalidSchema, Reading};
 
 /// The steps that one search may take, whatever the size of the schemas.
-const STEPS_PER_SEARCH: usize = 12_000_000;
+const STEPS_PER_SEARCH: usize = 20_000_000;
 /// The steps added for each keyword and list entry, so that size alone never runs a search out.
 const STEPS_PER_KEYWORD: usize = 200;
 /// All searches of one engine together may take as many steps as this many searches.
-const SEARCHES_PER_ENGINE: usize = 4;
+const SEARCHES_PER_ENGINE: usize = 3;
 
 /// A schema that an [`Engine`] has loaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

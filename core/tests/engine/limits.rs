@@ -153,6 +153,15 @@ fn a_product_of_many_independent_choices() {
 }
 
 #[test]
+fn a_failure_that_does_not_depend_on_the_earlier_choices() {
+    let names: Vec<String> = (0..30).map(|index| format!("p{index}")).collect();
+    let typed = |name: &String, kind| json!({"properties": {name: {"type": kind}}});
+    let choice = |name| json!({"oneOf": [typed(name, "string"), typed(name, "integer")]});
+    let product = json!({"allOf": names.iter().map(choice).collect::<Vec<_>>()});
+    assert_eq!(verdict(&product, &json!({"required": names})), "proven");
+}
+
+#[test]
 fn a_search_with_too_many_cases_ends() {
     let holes: Vec<usize> = (0..13).collect();
     let pigeons: Vec<String> = (0..=holes.len()).map(|index| format!("p{index}")).collect();

@@ -38,6 +38,14 @@ impl Solver {
         if arrays.counters.iter().any(|counter| counter.min > counter.max) {
             return Ok(Outcome::Empty);
         }
+        // With many counters the cells are many, so first see whether one count fails by itself.
+        for counter in
+            arrays.counters[1..].iter().filter(|c| c.min > 0 && arrays.counters.len() > 3)
+        {
+            if self.counts_nothing(counter, &arrays)? {
+                return Ok(Outcome::Empty);
+            }
+        }
         if !must_repeat {
             return Layout::new(goal, &arrays).search(self);
         }
@@ -52,6 +60,15 @@ impl Solver {
             }
         }
         Ok(Outcome::failure(doubt))
+    }
+
+    fn counts_nothing(&mut self, counter: &Counter, arrays: &Arrays) -> Metered<bool> {
+        for terms in &arrays.positions[counter.from..] {
+            if !self.is_empty(terms.iter().copied().chain([counter.term]))? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Also says whether two items must be equal.

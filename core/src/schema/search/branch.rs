@@ -3,9 +3,8 @@
 //! All that needs no choice is assumed first. A value that meets those atoms is then tried on the
 //! unions, and the search splits only on one that this value fails.
 
-use std::vec::IntoIter;
-
-use super::facts::{Facts, Mark, about_member};
+use super::facts::{Facts, about_member};
+use super::forks::{Forks, Split};
 use super::{Outcome, Solver};
 use crate::schema::budget::Metered;
 use crate::schema::instance::{Instance, Kind};
@@ -16,17 +15,9 @@ const LOOKAHEAD: usize = 3;
 /// Splits with more live alternatives than this rank alike.
 const MANY: usize = 4;
 
-/// A point at which the search chose among alternatives.
-struct Fork {
-    mark: Mark,
-    alternatives: IntoIter<Term>,
-    current: Option<Term>,
-}
-
 enum Progress {
     Done(Outcome),
-    /// One of these must hold.
-    Split(Vec<Term>),
+    Split(Split),
 }
 
 impl Solver {
@@ -37,16 +28,13 @@ impl Solver {
         facts: &mut Facts,
     ) -> Metered<Outcome> {
         facts.restart(kind);
-        let mut forks: Vec<Fork> = Vec::new();
-        let mut doubt = None;
+        let (mut forks, mut doubt) = (Forks::default(), None);
         let mut next = Some(goal);
         while let Some(alternative) = next {
-            if self.assume(alternative, facts)? {
-                match self.advance(goal, facts)? {
-                    Progress::Split(alternatives) => {
-                        let alternatives = alternatives.into_iter();
-                        forks.push(Fork { mark: facts.mark(), alternatives, current: None });
-                    }
+            let levels = if alternative == goal { 0 } else { LOOKAHEAD };
+            if !self.is_ruled_out(alternative, facts, levels)? && self.assume(alternative, facts)? {
+                match self.advance(goal, facts, &forks)? {
+                    Progress::Split(split) => forks.open(split, facts),
                     Progress::Done(outcome) => {
                         if let Some(value) = outcome.noting(&mut doubt) {
                             return Ok(Outcome::Found(value));
@@ -54,31 +42,9 @@ impl Solver {
                     }
                 }
             }
-            next = self.next_alternative(&mut forks, facts)?;
+            next = forks.next(goal, facts);
         }
         Ok(Outcome::failure(doubt))
-    }
-
-    fn next_alternative(
-        &mut self,
-        forks: &mut Vec<Fork>,
-        facts: &mut Facts,
-    ) -> Metered<Option<Term>> {
-        while let Some(fork) = forks.last_mut() {
-            facts.rewind(fork.mark);
-            // Whatever meets the alternative before has been covered, so it need not be again.
-            if let Some(covered) = fork.current {
-                facts.imply(!covered);
-                fork.mark = facts.mark();
-            }
-            fork.current = fork.alternatives.next();
-            match fork.current {
-                None => drop(forks.pop()),
-                Some(next) if self.is_ruled_out(next, facts, LOOKAHEAD)? => {}
-                Some(next) => return Ok(Some(next)),
-            }
-        }
-        Ok(None)
     }
 
     /// Adds `term` and all that follows without a choice. False on a plain contradiction.
@@ -114,7 +80,7 @@ impl Solver {
         Ok(true)
     }
 
-    fn advance(&mut self, goal: Term, facts: &mut Facts) -> Metered<Progress> {
+    fn advance(&mut self, goal: Term, facts: &mut Facts, forks: &Forks) -> Metered<Progress> {
         if !self.propagate(facts)? {
             return Ok(Progress::Done(Outcome::Empty));
         }
@@ -132,8 +98,8 @@ impl Solver {
         if let Some(Ok(true)) = verdict {
             return Ok(Progress::Done(outcome));
         }
-        if let Some(alternatives) = self.best_split(candidate, facts)? {
-            return Ok(Progress::Split(alternatives));
+        if let Some(split) = self.best_split(candidate, facts, forks)? {
+            return Ok(Progress::Split(split));
         }
         Ok(Progress::Done(match verdict {
             None => outcome,
@@ -224,28 +190,37 @@ impl Solver {
         Ok(is_union)
     }
 
-    /// The split with the fewest live alternatives, among the choices that `candidate` may fail.
+    /// The most pressing split: of a choice that `candidate` may fail, or that has failed before.
     fn best_split(
         &mut self,
         candidate: Option<&Instance>,
         facts: &Facts,
-    ) -> Metered<Option<Vec<Term>>> {
-        let mut best: Option<(usize, Vec<Term>)> = None;
+        forks: &Forks,
+    ) -> Metered<Option<Split>> {
+        let mut best: Option<(usize, Split)> = None;
         for &choice in facts.choices().iter().rev() {
-            if !self.may_hold(!choice, candidate)? {
+            let failures = forks.failures(choice);
+            if failures == 0 && !self.may_hold(!choice, candidate)? {
                 continue;
             }
             let Some(alternatives) = self.split(choice, candidate, facts)? else { continue };
-            let to_beat = best.as_ref().map_or(MANY + 1, |(live, _)| *live);
-            let live = self.live(&alternatives, to_beat.min(MANY), facts)?.len();
-            if live < to_beat {
-                best = Some((live, alternatives));
-            }
+            let live = self.live(&alternatives, MANY, facts)?.len();
+            let split = Split { choice, alternatives };
             if live <= 1 {
-                break;
+                return Ok(Some(split));
+            }
+            let urgency = (1 + 2 * failures) * MANY * MANY / live;
+            if best.as_ref().is_none_or(|(most, _)| urgency > *most) {
+                best = Some((urgency, split));
             }
         }
-        Ok(best.map(|(_, alternatives)| alternatives))
+        Ok(best.map(|(_, split)| split))
+    }
+
+    /// Whether two of the branches of a `oneOf` cannot but hold.
+    fn two_must_hold(&mut self, branches: &[Term], facts: &Facts) -> Metered<bool> {
+        let denials: Vec<Term> = branches.iter().map(|&branch| !branch).collect();
+        Ok(self.live(&denials, denials.len(), facts)?.len() + 2 <= denials.len())
     }
 
     fn may_hold(&mut self, term: Term, candidate: Option<&Instance>) -> Metered<bool> {
@@ -260,8 +235,9 @@ impl Solver {
         facts: &Facts,
     ) -> Metered<Option<Vec<Term>>> {
         let node = self.terms.node(choice).clone();
-        if let Node::Enum(_) = &*node {
-            let differs = candidate.map(|value| self.spelled_out(value)).transpose()?.map(|t| !t);
+        if let Node::Enum(constants) = &*node {
+            let listed = candidate.filter(|value| constants.contains(value));
+            let differs = listed.map(|value| self.spelled_out(value)).transpose()?.map(|t| !t);
             return Ok(differs.filter(|&term| !facts.has_assumed(term)).map(|term| vec![term]));
         }
         let (is_any, positive) = (matches!(*node, Node::Any(_)), choice.is_positive());
@@ -270,6 +246,9 @@ impl Solver {
             Some(branches) => branches,
             None => self.open_branches(choice, facts)?,
         };
+        if !is_any && positive && open.len() <= MANY && self.two_must_hold(&open, facts)? {
+            return Ok(Some(Vec::new()));
+        }
         let terms = &self.terms;
         let is_settled =
             |term| facts.has_assumed(term) || terms.decided_by(term, facts.kind()) == Some(true);

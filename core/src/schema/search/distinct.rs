@@ -169,26 +169,30 @@ fn neighbours(value: &Instance) -> Vec<Instance> {
     }
 }
 
-/// Counts on from `text` as an odometer does, or makes it longer.
+/// Ways to count on from `text` as an odometer does, for alphabets that may end at any letter.
 pub(super) fn next_names(text: &str) -> Vec<Name> {
-    let mut letters: Vec<char> = text.chars().collect();
-    let mut names = Vec::new();
-    for index in (0..letters.len()).rev() {
-        let (next, carries) = match letters[index] {
-            'z' => ('a', true),
-            'Z' => ('A', true),
-            '9' => ('0', true),
-            letter if letter.is_ascii_alphanumeric() => (char::from(letter as u8 + 1), false),
-            _ => break,
-        };
-        letters[index] = next;
-        if !carries {
-            names.push(letters.iter().collect::<String>().into());
-            break;
-        }
-    }
-    let last = letters.last().copied().filter(char::is_ascii_alphanumeric).unwrap_or('a');
-    let stem: String = if names.is_empty() { letters.into_iter().collect() } else { text.into() };
-    names.push(format!("{stem}{last}").into());
-    names
+    const MAX_CARRIES: usize = 8;
+    let letters: Vec<char> = text.chars().collect();
+    let after = |letter: char| char::from_u32(u32::from(letter) + 1);
+    let lowest = |letter: &char| match letter {
+        'a'..='z' => 'a',
+        'A'..='Z' => 'A',
+        '0'..='9' => '0',
+        other => *other,
+    };
+    let turned = |index: usize, next: char| -> String {
+        let reset = letters[index + 1..].iter().map(lowest);
+        letters[..index].iter().copied().chain([next]).chain(reset).collect()
+    };
+    let wheels = (0..letters.len()).rev().take(MAX_CARRIES);
+    let mut names: Vec<String> = wheels
+        .filter_map(|index| {
+            Some(turned(index, after(letters[index]).filter(char::is_ascii_alphanumeric)?))
+        })
+        .collect();
+    let added = letters.last().map_or('a', lowest);
+    names.push(letters.iter().map(lowest).chain([added]).collect());
+    names.push(format!("{text}{added}"));
+    names.extend(letters.last().and_then(|&last| Some(turned(letters.len() - 1, after(last)?))));
+    names.into_iter().map(Name::from).collect()
 }

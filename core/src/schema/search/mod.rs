@@ -10,6 +10,7 @@ mod counting;
 mod distinct;
 mod evaluate;
 mod facts;
+mod forks;
 mod names;
 mod number;
 mod object;
@@ -104,13 +105,27 @@ pub(super) struct Solver {
     depth: usize,
     /// The goal that was being searched when the steps ran out.
     stopped_at: Option<Term>,
+    /// Whether one pattern may take most of the budget, as nothing else has decided the goal.
+    is_patient: bool,
     spare_facts: Vec<Facts>,
 }
 
 impl Solver {
     pub(super) fn find(&mut self, goal: Term) -> Outcome {
+        match self.attempt(goal, false) {
+            Outcome::Unknown(doubt) if doubt.cause == Cause::Pattern => {
+                match self.attempt(goal, true) {
+                    Outcome::Unknown(_) => Outcome::Unknown(doubt),
+                    decided => decided,
+                }
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn attempt(&mut self, goal: Term, is_patient: bool) -> Outcome {
         self.undecided.clear();
-        (self.depth, self.stopped_at) = (0, None);
+        (self.depth, self.stopped_at, self.is_patient) = (0, None, is_patient);
         self.run_rounds(goal).unwrap_or_else(|_| {
             Outcome::Unknown(Cause::OutOfSteps.at(self.stopped_at.unwrap_or(goal)))
         })

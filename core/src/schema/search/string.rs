@@ -156,7 +156,9 @@ impl Solver {
         lengths: (Count, Count),
         is_explosive: &mut bool,
     ) -> Metered<Option<Word>> {
-        let steps = WALK_STEPS.max(self.budget.left() / 16);
+        let share =
+            if self.is_patient { self.budget.left() / 8 * 7 } else { self.budget.left() / 32 };
+        let steps = WALK_STEPS.max(share);
         let mut attempt = |walk| self.budget.allow(steps, |b| shortest(demands, lengths, walk, b));
         let word = if *is_explosive { None } else { attempt(Walk::Together) };
         *is_explosive = word.is_none();
