@@ -22,7 +22,7 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 24
-      - run: rustup update stable --no-self-update
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: cargo xtask playground
       - uses: actions/upload-pages-artifact@v4
         with:
