@@ -1,13 +1,21 @@
 //! Builds the wasm package.
 
+mod likeness;
+mod reorder;
+
+use std::io::Read;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use flate2::Compression;
+use flate2::read::GzEncoder;
 use serde_json::Value;
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
 const TARGET: &str = "wasm32-unknown-unknown";
+const MODULE: &str = "wasm/generated/sentinel_bg.wasm";
+const MAX_GZIPPED_BYTES: usize = 1_200_000;
 
 pub(crate) fn run(shell: &Shell, arguments: &[String]) -> Result<()> {
     ensure!(arguments.is_empty(), "this task takes no arguments");
@@ -23,7 +31,24 @@ pub(crate) fn run(shell: &Shell, arguments: &[String]) -> Result<()> {
         .remove_producers_section(true)
         .reset_state_function(true)
         .generate(shell.current_dir().join("wasm/generated"))?;
-    crate::node::build_workspace(shell, "wasm", false)
+    shell.write_file(MODULE, reorder::for_gzip(&shell.read_binary_file(MODULE)?)?)?;
+    crate::node::build_workspace(shell, "wasm", false)?;
+    check_size(shell)
+}
+
+/// Measures what a browser downloads.
+fn check_size(shell: &Shell) -> Result<()> {
+    let mut size = 0;
+    for path in ["wasm/dist/sentinel.wasm", "wasm/dist/index.js"] {
+        let bytes = shell.read_binary_file(path)?;
+        size += GzEncoder::new(&bytes[..], Compression::best()).read_to_end(&mut Vec::new())?;
+    }
+    println!("wasm/dist: {size} bytes gzipped, of at most {MAX_GZIPPED_BYTES}");
+    ensure!(
+        size <= MAX_GZIPPED_BYTES,
+        "the wasm package is too large; look for new dependencies and generic code in the core"
+    );
+    Ok(())
 }
 
 fn install_target(shell: &Shell) -> Result<()> {
