@@ -1,11 +1,15 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { audit, diff, render } from "sentinel-wasm";
 import { native, ROOT } from "./support.js";
 
-const FIXTURES = join(ROOT, "core/tests/fixtures/rules");
+// A copy, because inside a repository the binary writes SARIF paths from the repository's root.
+const FIXTURES = mkdtempSync(join(tmpdir(), "sentinel-parity-"));
+cpSync(join(ROOT, "core/tests/fixtures/rules"), FIXTURES, { recursive: true });
+after(() => rmSync(FIXTURES, { recursive: true }));
 const rules = readdirSync(FIXTURES);
 
 test("there are fixtures to compare", () => {

@@ -15,7 +15,7 @@ import { stringifyExact } from "../../../node/src/exact-json.js";
 import type { FindingView, ReportView } from "./protocol.js";
 
 const RULES_ABOUT_TEXT = /^(DESCRIPTION|INSTRUCTIONS)_/;
-const LONGEST_INLINE_VALUE = 56;
+const LONGEST_INLINE_VALUE = 48;
 
 interface Listed {
   server: string;

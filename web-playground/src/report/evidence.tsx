@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import type { WordChange } from "sentinel-wasm";
 import type { FindingView } from "../engine/protocol.js";
 import { Icon } from "../ui/icon.js";
-import { Untrusted } from "../ui/text.js";
+import { Sentence, Untrusted } from "../ui/text.js";
 
 /** Of a long unchanged stretch, this many characters stay on each side of a change. */
 const CONTEXT = 90;
@@ -20,7 +20,9 @@ export function Witness({
   const [accepting, refusing] = oldAccepts ? ["Before", "After"] : ["After", "Before"];
   return (
     <figure class="witness">
-      <figcaption>{isCall ? "A call that fails" : "A result that surprises"}</figcaption>
+      <figcaption>
+        {isCall ? "A call that fails" : "A result that readers do not expect"}
+      </figcaption>
       <pre>
         <Untrusted text={witness.json} />
       </pre>
@@ -35,7 +37,7 @@ export function Witness({
           {refusing}
         </dt>
         <dd>
-          <Untrusted text={witness.error} />
+          <Sentence text={witness.error} />
         </dd>
       </dl>
     </figure>
