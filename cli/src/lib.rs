@@ -18,6 +18,7 @@ mod progress;
 mod project;
 mod runtime;
 mod source;
+mod threads;
 mod watch;
 mod wording;
 

@@ -42,7 +42,7 @@ impl Project {
         let (config, warnings) = read
             .map_err(|cause| Error::unreadable(ErrorKind::Config, origin, &cause))?
             .unwrap_or_default();
-        let mut policy = Policy::new(&config, today());
+        let mut policy = Policy::new(&config, today()).with_threads(crate::threads::on_all_cores);
         if let Some(compatibility) = options.compatibility {
             policy = policy.with_compatibility(compatibility);
         }

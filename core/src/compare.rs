@@ -9,6 +9,7 @@ use crate::contract::{Contract, Source, Tool, ToolFields};
 use crate::policy::{Policy, Subject};
 use crate::report::{Change, ContextSize, IgnoredBy, Report, ServerReport, Status, VersionAdvice};
 use crate::text::glob_matches;
+use crate::workers::Workers;
 use crate::{Compatibility, Finding, Rule, classify};
 
 /// One server in two sources. Both sides are `None` when it is not clear what to compare it with.
@@ -102,6 +103,7 @@ pub fn compare_pair(pair: &Pair<'_>, policy: &Policy, extra: Vec<Finding>) -> Se
                 &all_new.collect::<Vec<_>>(),
                 policy.clients(),
                 server,
+                policy.workers(),
             );
             findings.push(classify::server_added(mode));
             ServerReport { added_tools: tool_names(new), ..judge(server, findings, policy) }
@@ -123,9 +125,10 @@ pub fn compare(
     policy: &Policy,
     extra: Vec<Finding>,
 ) -> ServerReport {
-    let changes = classify::classify(old, new, policy.compatibility());
+    let changes = classify::classify(old, new, policy.compatibility(), policy.workers());
     let mut findings = changes.findings;
-    findings.extend(crate::audit::introduced(old, new, &changes.changed, policy.clients(), server));
+    let (clients, workers) = (policy.clients(), policy.workers());
+    findings.extend(crate::audit::introduced(old, new, &changes.changed, clients, server, workers));
     findings.extend(extra);
 
     let mut entry = judge(server, findings, policy);
@@ -177,7 +180,7 @@ pub fn report(mut servers: Vec<ServerReport>, policy: &Policy) -> Report {
 /// A renamed tool moves whole when either of its names matches.
 pub fn accept_tools(old: &Contract, new: &Contract, patterns: &[String]) -> Contract {
     let matches = |name: &str| patterns.iter().any(|pattern| glob_matches(pattern, name));
-    let changed = classify::classify(old, new, Compatibility::Backward).changed;
+    let changed = classify::classify(old, new, Compatibility::Backward, Workers::default()).changed;
     let renames = changed
         .iter()
         .filter_map(|pair| Some([old.tools[pair.old?].name(), new.tools[pair.new].name()]));

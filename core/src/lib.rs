@@ -17,6 +17,7 @@ mod audit;
 mod classify;
 mod finding;
 mod rules;
+mod workers;
 
 pub use finding::{Compatibility, Direction, Finding, Severity, Witness, WitnessKind};
 pub use rules::Rule;

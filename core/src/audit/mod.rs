@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use crate::classify::ToolPair;
 use crate::config::Client;
 use crate::contract::{Contract, Tool};
+use crate::workers::Workers;
 use crate::{Finding, Rule};
 use refusals::Audience;
 pub(crate) use size::context_size;
@@ -23,10 +24,10 @@ pub(crate) fn introduced(
     changed: &[ToolPair],
     clients: Option<&[Client]>,
     server: &str,
+    workers: Workers,
 ) -> Vec<Finding> {
     let audience = Audience::new(Rule::ClientRefusalIntroduced, clients, server, new);
-    let mut findings = Vec::new();
-    for pair in changed {
+    let in_tool = |pair: &ToolPair| -> Vec<Finding> {
         let (old_tool, new_tool) = (pair.old.map(|index| &old.tools[index]), &new.tools[pair.new]);
         let name = old_tool.unwrap_or(new_tool).name();
         let mut after = new_tool.to_value();
@@ -44,11 +45,13 @@ pub(crate) fn introduced(
             before,
         );
         found.extend(audience.refusals_of_tool(&after, old_tool.is_none(), before));
-        findings.extend(found.into_iter().map(|mut finding| {
+        let named = |mut finding: Finding| {
             finding.new_tool = (name != new_tool.name()).then(|| new_tool.name().to_owned());
             finding.on_tool(name)
-        }));
-    }
+        };
+        found.into_iter().map(named).collect()
+    };
+    let mut findings: Vec<_> = workers.map(changed, in_tool).into_iter().flatten().collect();
     findings.extend(suspicious::beside_tools(Rule::SuspiciousTextIntroduced, Some(old), new));
     findings.extend(audience.refusal_of_count(old.tools.len(), new.tools.len(), 1));
     findings

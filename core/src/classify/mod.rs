@@ -14,6 +14,7 @@ mod tool_list;
 mod wording;
 
 use crate::contract::Contract;
+use crate::workers::Workers;
 use crate::{Compatibility, Finding, Rule};
 
 /// All that differs between two contracts, before policy.
@@ -36,8 +37,13 @@ pub(crate) struct ToolPair {
 }
 
 /// Compares two contracts. Rule ids describe old to new; severities follow the mode's direction.
-pub(crate) fn classify(old: &Contract, new: &Contract, mode: Compatibility) -> Changes {
-    let mut changes = tool_list::compare(old, new, mode);
+pub(crate) fn classify(
+    old: &Contract,
+    new: &Contract,
+    mode: Compatibility,
+    workers: Workers,
+) -> Changes {
+    let mut changes = tool_list::compare(old, new, mode, workers);
     changes.findings.extend(mirror::judge(mode, old, new, surface::compare));
     changes
 }

@@ -8,6 +8,7 @@ use super::tool::ToolComparison;
 use super::wording::code;
 use super::{Changes, ToolPair, mirror, schemas};
 use crate::contract::{Contract, Tool};
+use crate::workers::Workers;
 use crate::{Compatibility, Finding, Rule};
 
 /// The indices of the tools that bear one name, in each list.
@@ -22,9 +23,16 @@ struct ListComparison<'c> {
     new: &'c Contract,
     mode: Compatibility,
     changes: Changes,
+    /// The pairs of an old and a new index whose texts differ.
+    unsettled: Vec<(usize, usize)>,
 }
 
-pub(super) fn compare(old: &Contract, new: &Contract, mode: Compatibility) -> Changes {
+pub(super) fn compare(
+    old: &Contract,
+    new: &Contract,
+    mode: Compatibility,
+    workers: Workers,
+) -> Changes {
     let mut by_name: BTreeMap<&str, Namesakes> = BTreeMap::new();
     for (index, tool) in old.tools.iter().enumerate() {
         by_name.entry(tool.name()).or_default().old.push(index);
@@ -32,7 +40,8 @@ pub(super) fn compare(old: &Contract, new: &Contract, mode: Compatibility) -> Ch
     for (index, tool) in new.tools.iter().enumerate() {
         by_name.entry(tool.name()).or_default().new.push(index);
     }
-    let mut comparison = ListComparison { old, new, mode, changes: Changes::default() };
+    let mut comparison =
+        ListComparison { old, new, mode, changes: Changes::default(), unsettled: Vec::new() };
     let (mut gone, mut fresh) = (Vec::new(), Vec::new());
     for (name, namesakes) in by_name {
         if namesakes.new.len() > namesakes.old.len().max(1) {
@@ -49,25 +58,36 @@ pub(super) fn compare(old: &Contract, new: &Contract, mode: Compatibility) -> Ch
         }
     }
     comparison.settle_strangers(&gone, &fresh);
+    comparison.settle_pairs(workers);
     comparison.changes
 }
 
 impl ListComparison<'_> {
     fn compare_pair(&mut self, old: usize, new: usize) {
-        let findings = self.differences(old, new);
-        if findings.is_empty() {
+        if self.old.tools[old].same_text(&self.new.tools[new]) {
             self.changes.unchanged_tools += 1;
         } else {
-            self.changes.changed.push(ToolPair { old: Some(old), new });
-            self.changes.findings.extend(findings);
+            self.unsettled.push((old, new));
         }
     }
 
-    fn differences(&mut self, old: usize, new: usize) -> Vec<Finding> {
-        let (old, new) = (&self.old.tools[old], &self.new.tools[new]);
-        if old.same_text(new) {
-            return Vec::new();
+    fn settle_pairs(&mut self, workers: Workers) {
+        let pairs = std::mem::take(&mut self.unsettled);
+        let outcomes = workers.map(&pairs, |&(old, new)| self.differences(old, new));
+        for ((old, new), (findings, warnings)) in pairs.into_iter().zip(outcomes) {
+            self.warn(&self.new.tools[new], warnings);
+            if findings.is_empty() {
+                self.changes.unchanged_tools += 1;
+            } else {
+                self.changes.changed.push(ToolPair { old: Some(old), new });
+                self.changes.findings.extend(findings);
+            }
         }
+    }
+
+    /// The findings and the warnings about one pair.
+    fn differences(&self, old: usize, new: usize) -> (Vec<Finding>, Vec<String>) {
+        let (old, new) = (&self.old.tools[old], &self.new.tools[new]);
         let mut comparison = ToolComparison::new([self.old.tool_fields, self.new.tool_fields]);
         let (mut before, mut after) = (old.to_value(), new.to_value());
         schemas::blank_shared_properties(&mut before, &mut after);
@@ -77,8 +97,7 @@ impl ListComparison<'_> {
             finding.tool = old.name().to_owned();
             finding.new_tool = (old.name() != new.name()).then(|| new.name().to_owned());
         }
-        self.warn(new, comparison.warnings);
-        findings
+        (findings, comparison.warnings)
     }
 
     /// Tools that share a name are paired by content first, then in order. A call meant for an old

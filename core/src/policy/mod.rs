@@ -14,6 +14,7 @@ pub(crate) use waiver::Subject;
 use crate::config::{Client, Config, Date, Threshold, Waiver};
 use crate::contract::Tool;
 use crate::text::glob_matches;
+use crate::workers::Workers;
 use crate::{Compatibility, Finding, Rule, Severity};
 
 /// The part of a config that judges findings. The default judges them as the catalogue does.
@@ -28,6 +29,7 @@ pub struct Policy {
     /// Every configured server, with its `uses`.
     uses: BTreeMap<String, Option<Vec<String>>>,
     today: Option<Date>,
+    workers: Workers,
 }
 
 /// Why a finding does not count.
@@ -52,12 +54,25 @@ impl Policy {
                 .map(|(name, server)| (name.clone(), server.uses.clone()))
                 .collect(),
             today,
+            workers: Workers::default(),
         }
     }
 
     #[must_use]
     pub fn with_compatibility(self, compatibility: Compatibility) -> Self {
         Self { compatibility, ..self }
+    }
+
+    /// Lends threads to compare many changed tools on. It never changes a report.
+    ///
+    /// `run` must call its argument on one thread or more, and return when all calls have.
+    #[must_use]
+    pub fn with_threads(self, run: fn(&(dyn Fn() + Sync))) -> Self {
+        Self { workers: Workers(Some(run)), ..self }
+    }
+
+    pub(crate) fn workers(&self) -> Workers {
+        self.workers
     }
 
     pub fn compatibility(&self) -> Compatibility {

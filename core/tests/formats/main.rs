@@ -5,6 +5,7 @@ mod json;
 mod limits;
 mod lockfile;
 mod sources;
+mod threads;
 
 use sentinel_core::contract::{Contract, Source};
 use sentinel_core::json::ReadError;
