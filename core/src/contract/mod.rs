@@ -56,7 +56,7 @@ pub enum Era {
 
 impl Era {
     /// The era of a protocol revision. Revisions are dates, so they sort as text.
-    pub fn of(revision: &str) -> Self {
+    fn of(revision: &str) -> Self {
         let is_date = revision.len() == 10 && revision.starts_with("20");
         if is_date && revision >= "2026-07-28" { Self::Modern } else { Self::Legacy }
     }
@@ -64,6 +64,7 @@ impl Era {
 
 /// Which fields of its tools a source recorded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ToolFields {
     #[default]
     All,
@@ -73,7 +74,7 @@ pub enum ToolFields {
 
 impl ToolFields {
     /// Whether a tool that lacks this field was served without it.
-    pub fn records(self, field: &str) -> bool {
+    pub(crate) fn records(self, field: &str) -> bool {
         self == Self::All
             || matches!(
                 field,

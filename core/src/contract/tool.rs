@@ -78,7 +78,7 @@ impl Tool {
     }
 
     /// A quick test that is true only of equal tools. Equal tools spelled differently fail it.
-    pub fn same_text(&self, other: &Self) -> bool {
+    pub(crate) fn same_text(&self, other: &Self) -> bool {
         self.spelling == other.spelling && self.name == other.name && self.text() == other.text()
     }
 

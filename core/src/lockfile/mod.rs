@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use crate::contract::Contract;
 use crate::json::{self, MAX_BYTES, ReadError};
-pub(crate) use read::{Header, LockedServer};
+pub(crate) use read::{Header, LockedServer, read_servers};
 
 /// The `formatVersion` that is written. Version 2 is read as well.
-pub const FORMAT_VERSION: u64 = 3;
+const FORMAT_VERSION: u64 = 3;
 
 /// The accepted contract of each server, by the config's name for it.
 #[derive(Clone, Debug, Default)]
@@ -23,7 +23,7 @@ impl Lockfile {
     /// Reads version 2 or 3. Stored hashes are not used.
     pub fn read(bytes: impl Into<Vec<u8>>) -> Result<Self, ReadError> {
         let text = Arc::new(json::decode_owned(bytes.into(), &mut Vec::new())?);
-        let servers = read::file(&text).map_err(|error| error.placed_in(&text))?;
+        let servers = read_servers(&text).map_err(|error| error.placed_in(&text))?;
         let contracts = servers.into_iter().map(|(name, server)| (name, server.contract));
         Ok(Self { servers: contracts.collect() })
     }

@@ -19,7 +19,9 @@ pub(crate) struct LockedServer {
     pub(crate) place: Member,
 }
 
-pub(super) fn file(text: &Arc<String>) -> Result<BTreeMap<String, LockedServer>, ReadError> {
+pub(crate) fn read_servers(
+    text: &Arc<String>,
+) -> Result<BTreeMap<String, LockedServer>, ReadError> {
     let mut found = Header::default();
     let read = |scanner: &mut Scanner<'_>| {
         let mut header = Header::default();

@@ -1,6 +1,8 @@
+use sentinel_core::compare::compare_sources;
 use sentinel_core::contract::{Contract, Era, Source, Tool, ToolFields};
 use sentinel_core::json::ErrorKind;
 use sentinel_core::lockfile::Lockfile;
+use sentinel_core::policy::Policy;
 use serde_json::{Value, json};
 
 use crate::{assert_mentions, contract, names, refusal};
@@ -41,7 +43,7 @@ fn version_2_opens_without_its_fillers_and_stays_partial_when_rewritten() {
         assert_eq!(notes.tools[1].to_value()["annotations"], json!({"readOnlyHint": true}));
         assert_eq!((notes.protocol_version.as_deref(), notes.era()), (None, Some(Era::Legacy)));
         assert!(notes.prompts.is_none() && notes.instructions.is_none());
-        assert!(notes.tool_fields.records("outputSchema") && !notes.tool_fields.records("title"));
+        assert_eq!(notes.tool_fields, ToolFields::Version2);
     }
 }
 
@@ -85,10 +87,9 @@ fn a_change_to_one_server_touches_no_line_outside_it() {
 
 #[test]
 fn an_edit_counts_although_the_stored_hash_is_the_same() {
-    let edited = contract(VERSION_3.replace("By tag.", "By day."));
-    let original = contract(VERSION_3);
-    assert!(original.tools[0].same_text(&edited.tools[0]));
-    assert!(!original.tools[1].same_text(&edited.tools[1]));
+    let edited = Source::read(VERSION_3.replace("Saves a note.", "Deletes a note.")).unwrap();
+    let report = compare_sources(&Source::read(VERSION_3).unwrap(), &edited, &Policy::default());
+    assert_eq!(report.servers[0].changes[0].tool, "add_note");
 }
 
 #[test]
@@ -134,6 +135,9 @@ fn a_damaged_lockfile_is_refused() {
         assert_mentions(Lockfile::read(text).unwrap_err(), cause);
     }
     assert_mentions(Lockfile::read(r#"{"tools": []}"#).unwrap_err(), "not a lockfile");
+    for text in ["garbage", "[]"] {
+        assert_mentions(Source::read_lockfile(text).unwrap_err(), "not a lockfile");
+    }
     for cut in 0..VERSION_3.trim_end().len() {
         assert!(Lockfile::read(&VERSION_3[..cut]).is_err(), "cut at {cut}");
     }

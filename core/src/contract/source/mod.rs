@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::contract::{Contract, Tool, ToolPlace};
 use crate::json::{self, Locator, Member, ReadError, Span};
-use crate::lockfile::{LockedServer, Lockfile};
+use crate::lockfile::{self, LockedServer, Lockfile};
 
 /// The contracts in a file, or those fetched from live servers.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +33,18 @@ impl Source {
         let text = Arc::new(text);
         let (found, named) =
             capture::read(&text, &mut warnings).map_err(|error| error.placed_in(&text))?;
+        Ok(Self { named, warnings, ..Self::found_in(text, found) })
+    }
+
+    /// As [`read`](Self::read), where only a lockfile will do.
+    pub fn read_lockfile(bytes: impl Into<Vec<u8>>) -> Result<Self, ReadError> {
+        let mut warnings = Vec::new();
+        let text = Arc::new(json::decode_owned(bytes.into(), &mut warnings)?);
+        let found = lockfile::read_servers(&text).map_err(|error| error.placed_in(&text))?;
+        Ok(Self { named: true, warnings, ..Self::found_in(text, found) })
+    }
+
+    fn found_in(text: Arc<String>, found: BTreeMap<String, LockedServer>) -> Self {
         let mut places = BTreeMap::new();
         let mut servers = BTreeMap::new();
         for (name, LockedServer { contract, place }) in found {
@@ -40,7 +52,7 @@ impl Source {
             servers.insert(name, contract);
         }
         let origin = Origin { text, servers: places, index: Mutex::default() };
-        Ok(Self { servers, named, warnings, origin: Some(Arc::new(origin)) })
+        Self { servers, origin: Some(Arc::new(origin)), ..Self::default() }
     }
 
     /// Servers with names, which are paired with those of the other side by name.
