@@ -18,6 +18,7 @@ fn a_witness_is_the_plainest_value_that_shows_the_difference() {
         r#"[{"type": ["null", "string"]}, {"maxLength": 2}, "aaa"]"#,
         r#"[{"type": "string", "pattern": "^[A-Z]+-\\d+$"}, false, "A-1"]"#,
         r#"[{"type": "array", "minItems": 3, "uniqueItems": true}, false, ["a", "b", "c"]]"#,
+        r#"[{"type": "string", "pattern": "^[\\d-.][^]$"}, {"pattern": "\\d"}, "-a"]"#,
         r#"[{"type": "array"}, {"items": {"type": "string"}}, [1]]"#,
         r#"[{"properties": {"a": true, "b": true}}, {"required": ["b"]}, {}]"#,
         r#"[{"required": ["a"]}, {"properties": {"a": true}, "additionalProperties": false},

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use serde_json::{Map, Value, json};
 
 use super::cost::has_sane_numbers;
+use super::respell;
 use crate::schema::Reading;
 use crate::schema::document::{Document, Draft, Link, REFERENCE_KEYWORDS, Shape, type_names};
 use crate::schema::instance::{Instance, MAX_DEPTH};
@@ -165,7 +166,15 @@ impl Copier<'_, '_> {
         };
         let is_fancy = |pattern: &str| pattern.contains("(?") || pattern.contains('\\');
         match (keyword, &mut copy) {
-            ("pattern", Value::String(pattern)) => self.may_backtrack |= is_fancy(pattern),
+            ("pattern", Value::String(pattern)) => {
+                self.may_backtrack |= is_fancy(pattern);
+                *pattern = respell::pattern(pattern);
+            }
+            ("patternProperties", Value::Object(members)) => {
+                let entries = std::mem::take(members).into_iter();
+                members
+                    .extend(entries.map(|(pattern, schema)| (respell::pattern(&pattern), schema)));
+            }
             ("enum" | "required", Value::Array(list)) if list.is_empty() => {
                 extra.extend((keyword == "enum").then(|| json!({"not": {}})));
                 return None;

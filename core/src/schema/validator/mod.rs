@@ -4,6 +4,7 @@ mod compiled;
 mod copy;
 mod cost;
 mod refusal;
+mod respell;
 
 use std::sync::Arc;
 
