@@ -88,12 +88,13 @@ fn changes_to_accept(
             Err(suspicion) => *answer = Err(suspicion),
         }
     }
-    let servers = compare::answered(project, |name| survey.locked.get(name), &answers, None)?;
-    // A waiver is not idle just because its tool was left out.
-    Ok(match recorder.tools.is_empty() {
-        true => Checked::new(project, servers, Gate::Review),
-        false => Checked::of_report(project, Report { servers }, Gate::Review),
-    })
+    let mut servers = compare::answered(project, |name| survey.locked.get(name), &answers, None)?;
+    if recorder.tools.is_empty() {
+        return Ok(Checked::new(project, servers, Gate::Review));
+    }
+    // A part of a release says nothing about its version, or about which waivers are idle.
+    servers.iter_mut().for_each(|entry| entry.version = None);
+    Ok(Checked::of_report(project, Report { servers }, Gate::Review))
 }
 
 fn note_what_is_left(project: &Project, recorded: &Recorded, live: &Contracts, context: &Context) {

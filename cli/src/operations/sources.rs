@@ -12,7 +12,7 @@ use super::checked::Checked;
 use super::fetch::{Caller, Target};
 use crate::error::{Error, ErrorKind};
 use crate::project::Project;
-use crate::source::{Loaded, Spec};
+use crate::source::{Loaded, Saved, Spec};
 use crate::wording;
 
 /// Reads a source. A live one is opened in the era of `other`, the source it will be compared with.
@@ -46,34 +46,34 @@ pub(crate) fn diff(
     calls: Option<&Path>,
     caller: Caller<'_>,
 ) -> Result<Checked, Error> {
-    match load_both(project, old, new, caller) {
-        Ok((old, new)) => between(project, old, new, gate, calls),
-        Err(error) => unreachable(project, error, gate),
+    if let (Spec::Saved(old), Spec::Saved(new)) = (old, new) {
+        let (old, new) = load_in_parallel(project, old, new)?;
+        return between(project, old, new, gate, calls);
+    }
+    // The source that is read second is live, and is opened in the era of the first.
+    let new_is_first = matches!(new, Spec::Saved(_));
+    let (first, second) = if new_is_first { (new, old) } else { (old, new) };
+    let first = match load(project, first, None, caller) {
+        Ok(loaded) => loaded,
+        Err(error) => return unreachable(project, error, None, gate),
+    };
+    match load(project, second, Some(&first.source), caller) {
+        Ok(old) if new_is_first => between(project, old, first, gate, calls),
+        Ok(new) => between(project, first, new, gate, calls),
+        Err(error) => unreachable(project, error, Some(&first.source), gate),
     }
 }
 
-fn load_both(
+fn load_in_parallel(
     project: &Project,
-    old: &Spec,
-    new: &Spec,
-    caller: Caller<'_>,
+    old: &Saved,
+    new: &Saved,
 ) -> Result<(Loaded, Loaded), Error> {
-    match (old, new) {
-        (Spec::Saved(old), Spec::Saved(new)) => std::thread::scope(|scope| {
-            let new = scope.spawn(|| new.load(project));
-            let old = old.load(project);
-            Ok((old?, new.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?))
-        }),
-        (Spec::Live(_), Spec::Saved(new)) => {
-            let new = new.load(project)?;
-            Ok((load(project, old, Some(&new.source), caller)?, new))
-        }
-        (_, Spec::Live(_)) => {
-            let old = load(project, old, None, caller)?;
-            let new = load(project, new, Some(&old.source), caller)?;
-            Ok((old, new))
-        }
-    }
+    std::thread::scope(|scope| {
+        let new = scope.spawn(|| new.load(project));
+        let old = old.load(project);
+        Ok((old?, new.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?))
+    })
 }
 
 /// Two sources that have been read.
@@ -96,7 +96,7 @@ pub(crate) fn between(
 pub(crate) fn audit(project: &Project, spec: &Spec, caller: Caller<'_>) -> Result<Checked, Error> {
     let mut loaded = match load(project, spec, None, caller) {
         Ok(loaded) => loaded,
-        Err(error) => return unreachable(project, error, Gate::Review),
+        Err(error) => return unreachable(project, error, None, Gate::Review),
     };
     select(project, &mut [&mut loaded.source])?;
     let name = chosen_name(project).filter(|_| !loaded.source.named);
@@ -128,12 +128,20 @@ pub(crate) fn audit_live(project: &Project, caller: Caller<'_>) -> Result<Checke
     Ok(checked)
 }
 
-fn unreachable(project: &Project, error: Error, gate: Gate) -> Result<Checked, Error> {
+/// The report of a live source that failed, under the name that it would have had against `other`.
+fn unreachable(
+    project: &Project,
+    error: Error,
+    other: Option<&Source>,
+    gate: Gate,
+) -> Result<Checked, Error> {
     if error.kind() != ErrorKind::Server {
         return Err(error);
     }
-    let entry =
-        ServerReport::error(chosen_name(project).unwrap_or(Source::UNNAMED), error.message());
+    let only =
+        other.filter(|other| other.servers.len() == 1).and_then(|it| it.servers.keys().next());
+    let name = chosen_name(project).or(only.map(String::as_str)).unwrap_or(Source::UNNAMED);
+    let entry = ServerReport::error(name, error.message());
     Ok(Checked::new(project, vec![entry], gate))
 }
 

@@ -88,6 +88,7 @@ fn update_can_accept_some_tools_and_leave_the_rest_failing() {
         .write("a.json", json!({ "tools": [tool("forecast", "city"), tool("alerts", "nation")] }));
     let run = folder.run("update --tool 'fore*'").exits(0).says("1 other finding not accepted");
     assert!(run.stdout.contains("forecast") && !run.stdout.contains("nation"), "{run:#?}");
+    assert!(!run.stdout.contains("version"), "{run:#?}");
     let left = folder.run("check --format json").exits(1).json();
     assert_eq!(left[0]["changes"].as_array().unwrap().len(), 1);
     assert_eq!(left[0]["changes"][0]["tool"], "alerts");

@@ -170,6 +170,22 @@ fn a_bare_list_needs_a_name_among_several_servers() {
 }
 
 #[test]
+fn a_command_that_fails_has_the_name_of_the_only_locked_server() {
+    let folder = Folder::with_saved(&["a"]).locked();
+    for sources in
+        ["sentinel-lock.json cmd:no-such-program", "cmd:no-such-program sentinel-lock.json"]
+    {
+        assert_eq!(
+            folder.run(&format!("diff {sources} --format json")).exits(2).verdicts(),
+            ["a ERROR"]
+        );
+    }
+    folder.write("a.json", grown());
+    let run = folder.run("diff 'cmd:python3 server.py a' sentinel-lock.json --format json");
+    assert_eq!(run.verdicts(), ["a DRIFT TOOL_REMOVED"]);
+}
+
+#[test]
 fn a_file_past_the_limit_is_refused_by_name() {
     let folder = Folder::with_saved(&["a"]);
     std::fs::File::create(folder.path("huge.json")).unwrap().set_len((256 << 20) + 1).unwrap();
