@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-use crate::{action, demo, node, peers, playground};
+use crate::{action, demo, node, peers, playground, public_api};
 
 /// Crates that reach files, the network, processes, threads, the clock or the JavaScript host.
 const IMPURE_CRATES: &[&str] = &[
@@ -45,6 +45,7 @@ pub(crate) fn lint(shell: &Shell, _: &[String]) -> Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
     check_core_is_pure(shell)?;
+    public_api::check(shell)?;
     node::npm_install(shell)?;
     Ok(node::npm(shell).args(["run", "lint"]).run()?)
 }

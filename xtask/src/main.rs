@@ -8,6 +8,7 @@ mod generate;
 mod node;
 mod peers;
 mod playground;
+mod public_api;
 mod wasm;
 
 use std::path::Path;
@@ -23,6 +24,7 @@ const TASKS: &[(&str, &str, Task)] = &[
     ("test", "set up, lint, and run every test", ci::test),
     ("lint", "run rustfmt, clippy and Biome", ci::lint),
     ("generate", "rewrite the generated files", generate::run),
+    ("api", "accept a change to the public Rust API", public_api::write),
     ("peers", "install the MCP servers that the tests talk to", peers::run),
     ("node", "build the npm package in node/", node::run),
     ("action", "assemble the GitHub Action in target/action", action::run),
