@@ -62,6 +62,12 @@ pub(super) fn compare(old: &Value, new: &Value, records: impl Fn(&str) -> bool) 
     findings
 }
 
+/// Whether `key` should hold hints, and on either side holds something else.
+pub(super) fn is_malformed(key: &str, old: &Value, new: &Value) -> bool {
+    OWNERS.contains(&key)
+        && [old, new].iter().filter_map(|it| member(it, key)).any(|it| !it.is_object())
+}
+
 /// The differences in `annotations` and `execution` that are not hints, such as a title.
 pub(super) fn other_differences<'v>(
     old: &'v Value,

@@ -4,10 +4,15 @@ use serde_json::Value;
 
 use crate::{Finding, Rule};
 
-/// Words that are one slip of the finger from another word, and turn a sentence around.
+/// Words that turn a sentence around.
 const NEGATIONS: &[&str] = &[
     "no", "not", "non", "nor", "none", "never", "neither", "cannot", "cant", "dont", "doesnt",
     "wont", "isnt", "arent", "mustnt", "shouldnt", "without", "unless",
+];
+
+const NUMBERS: &[&str] = &[
+    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "forty",
+    "fifty", "sixty", "million",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +80,9 @@ fn words(text: &str) -> Vec<Word> {
         let bare = chunk.trim_matches(is_punctuation);
         let is_abbreviation = || bare.split('.').all(|part| part.len() == 1);
         let has_digit = bare.contains(|c: char| c.is_ascii_digit());
-        if has_digit {
+        if chunk.contains("!=") || chunk.contains("*.") && !chunk.ends_with("*.") {
+            words.push(Word::Exact(chunk.trim_end_matches(['.', ',']).replace('`', "")));
+        } else if has_digit {
             let lead = &chunk[..chunk.len() - chunk.trim_start_matches(is_punctuation).len()];
             let sign = &lead[lead.trim_end_matches(['-', '.']).len()..];
             words.push(Word::Exact(format!("{sign}{}", bare.to_lowercase())));
@@ -90,6 +97,10 @@ fn words(text: &str) -> Vec<Word> {
             }));
         }
     }
+    // A word typed twice is a slip too.
+    words.dedup_by(|a, b| {
+        a == b && matches!(a, Word::Plain(it) if !NEGATIONS.contains(&it.as_str()))
+    });
     words
 }
 
@@ -114,16 +125,18 @@ fn say_the_same(mut old: &[Word], mut new: &[Word]) -> bool {
     }
 }
 
-/// One slip that keeps the first letter. In a short word, another letter makes another word.
+/// Two swapped letters, or one slip inside a word that is too long to have many neighbours.
 fn is_typo(old: &str, new: &str) -> bool {
     let (shorter, longer) = (old.len().min(new.len()), old.len().max(new.len()));
-    if longer > 40 || old[..1] != new[..1] || [old, new].iter().any(|w| NEGATIONS.contains(w)) {
+    let is_weighty = |word| NEGATIONS.contains(&word) || NUMBERS.contains(&word);
+    if longer > 40 || old[..1] != new[..1] || is_weighty(old) || is_weighty(new) {
         return false;
     }
     let is_article = matches!((old, new), ("a", "an") | ("an", "a"));
     let swaps_letters = || shorter == longer && strsim::levenshtein(old, new) == 2;
-    let long_enough = if shorter == longer { 6 } else { 4 };
-    is_article || strsim::osa_distance(old, new) == 1 && (shorter >= long_enough || swaps_letters())
+    let is_inside = old.chars().next_back() == new.chars().next_back();
+    let is_slip = is_inside && shorter >= if shorter == longer { 7 } else { 4 };
+    is_article || strsim::osa_distance(old, new) == 1 && (is_slip || swaps_letters())
 }
 
 #[cfg(test)]
@@ -143,6 +156,7 @@ mod tests {
             ("The file name, e.g. a", "The filename (e.g., a)"),
             ("Dont seperate them", "Don't separate them"),
             ("Uses `limit`  here", "Uses **limit** here"),
+            ("Get the the file", "Get the file"),
             ("a error", "an error"),
         ] {
             assert_eq!(edit(old, new), Some(Edit::TouchedUp), "{old:?} to {new:?}");
@@ -158,6 +172,10 @@ mod tests {
             ("It is now deleted", "It is not deleted"),
             ("You can undo it", "You can't undo it"),
             ("Encrypts the file", "Decrypts the file"),
+            ("Deletes the file", "Deletes the files"),
+            ("Tries three", "Tries there"),
+            ("`a` != `b`", "`a` = `b`"),
+            ("Match *.txt", "Match .txt"),
             ("Runs sync", "Runs async"),
             ("Pass user_id", "Pass user_ids"),
             ("Posts to example.com", "Posts to exampel.com"),

@@ -31,7 +31,10 @@ impl ToolComparison {
         findings.extend(description(old, new));
         findings.extend(hints::compare(old, new, |field| self.records(field)));
 
-        let is_metadata = |key: &str| !JUDGED_FIELDS.contains(&key) && self.records(key);
+        let is_metadata = |key: &str| {
+            (!JUDGED_FIELDS.contains(&key) || hints::is_malformed(key, old, new))
+                && self.records(key)
+        };
         let mut differences = metadata::differences("", old, new, is_metadata);
         differences.extend(hints::other_differences(old, new, |field| self.records(field)));
         findings.extend(metadata::findings("the tool", differences, true));

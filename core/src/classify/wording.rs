@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::{json, text};
+
 const LISTED_AT_MOST: usize = 6;
 const VALUE_CHARACTERS: usize = 60;
 
@@ -11,11 +13,7 @@ pub(super) fn code(text: &str) -> String {
 
 /// A value as JSON, cut to fit in a sentence.
 pub(super) fn brief(value: &Value) -> String {
-    let text = value.to_string();
-    match text.char_indices().nth(VALUE_CHARACTERS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
-    }
+    text::shorten(&value.to_string(), VALUE_CHARACTERS).into_owned()
 }
 
 /// "a", "a and b", "a, b and c"; a long list ends in a count.
@@ -40,11 +38,7 @@ pub(super) fn verb(before: bool, after: bool) -> &'static str {
 
 /// Extends a JSON pointer by one key.
 pub(super) fn pointer_to(parent: &str, key: &str) -> String {
-    if key.contains(['~', '/']) {
-        format!("{parent}/{}", key.replace('~', "~0").replace('/', "~1"))
-    } else {
-        [parent, key].join("/")
-    }
+    [parent, &json::escape_segment(key)].join("/")
 }
 
 /// Extends a readable path by one name.

@@ -315,3 +315,19 @@ fn each_missing_parameter_is_blamed_for_its_own_refusal() {
         assert_eq!(change.witness.unwrap().error, format!("{:?} is required", change.field));
     }
 }
+
+#[test]
+fn a_lone_object_that_becomes_one_branch_is_one_loosening() {
+    let (circle, dot) = (tagged("circle", json!({ "radius": up_to(9) })), tagged("dot", json!({})));
+    parameter(circle.clone(), json!({ "oneOf": [circle, dot] }), &["PARAM_CONSTRAINT_LOOSENED p"]);
+}
+
+#[test]
+fn one_switch_for_another_is_no_rename() {
+    let one = |name: &str| object(json!({ "id": string(), name: { "type": "boolean" } }));
+    input(
+        one("verbose"),
+        one("force"),
+        &["PARAM_ADDED_OPTIONAL force", "PARAM_REMOVED_OPTIONAL verbose"],
+    );
+}

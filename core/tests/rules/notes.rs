@@ -75,3 +75,28 @@ fn what_a_source_did_not_record_is_not_compared() {
     expect(&version_2, &full, &[]);
     expect(&full, &version_2, &[]);
 }
+
+#[test]
+fn the_worst_edit_among_a_unions_descriptions_is_told() {
+    let schema = |[a, b]: [&str; 2]| {
+        let branches =
+            json!([{ "const": "a", "description": a }, { "const": "b", "description": b }]);
+        taking(&object(json!({ "p": { "oneOf": branches } })))
+    };
+    for edited in [["Reads it.", "Deletes it"], ["Lists it", "Reads it"]] {
+        expect(
+            &schema(["Reads it", "Lists it"]),
+            &schema(edited),
+            &["DESCRIPTION_SEMANTICS_CHANGED p"],
+        );
+    }
+}
+
+#[test]
+fn annotations_that_are_no_object_are_still_compared() {
+    expect(
+        &tool(json!({ "annotations": "a" })),
+        &tool(json!({ "annotations": "b" })),
+        &["METADATA_CHANGED annotations"],
+    );
+}

@@ -62,3 +62,17 @@ fn a_minor_change_does_not_hide_a_major_one() {
     let old = with(schema(json!([1])), json!({ "dependentRequired": { "a": ["b"] } }));
     field(old, schema(json!([1, 2])), &["OUTPUT_ENUM_VALUE_ADDED f.a", "OUTPUT_TYPE_CHANGED f"]);
 }
+
+#[test]
+fn a_union_that_shrinks_to_one_branch_is_one_safe_change() {
+    let form = |name: &str| {
+        with(
+            object(json!({ "kind": { "const": name }, name: {} })),
+            json!({ "required": ["kind", name] }),
+        )
+    };
+    let both = json!({ "anyOf": [form("text"), form("image")] });
+    field(both.clone(), form("text"), &["OUTPUT_CONSTRAINT_TIGHTENED f"]);
+    let grown = crate::changes(&giving(&form("text")), &giving(&both));
+    assert_eq!(grown.iter().map(|it| it.rule.id()).collect::<Vec<_>>(), ["OUTPUT_TYPE_CHANGED"]);
+}

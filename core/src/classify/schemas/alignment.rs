@@ -10,7 +10,7 @@ use super::members::{Members, Roster};
 use super::node::Node;
 use super::outline::Outline;
 use super::place::{Declaration, Place};
-use super::sides::Sides;
+use super::sides::{Side, Sides};
 use super::solver::Solver;
 use super::types::Types;
 use crate::classify::wording::field_of;
@@ -177,6 +177,15 @@ impl<'a> Aligner<'_, 'a> {
         let spot = &mut self.spots[id];
         let mut outlines =
             Sides::from_fn(|side| Outline::new(self.solver, &spot.places[side].declaration, kind));
+        for lone in [Side::Old, Side::New] {
+            if let [node] = spot.places[lone].declaration.nodes.as_slice()
+                && outlines[lone].choice.is_empty()
+                && branches::is_one_of(self.solver, node, &outlines[lone.other()], kind)
+            {
+                outlines[lone] = Outline { choice: vec![node.clone()], ..Outline::default() };
+                break;
+            }
+        }
         if !outlines.both(|outline| !outline.choice.is_empty()) {
             outlines.old.dissolve_choice(self.solver);
             outlines.new.dissolve_choice(self.solver);

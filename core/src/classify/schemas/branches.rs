@@ -11,6 +11,10 @@ use super::types::Types;
 use crate::classify::sameness::canonical;
 use crate::classify::similarity::{Candidate, Words, clear_matches, clue};
 
+/// The share of their features that two branches have in common.
+const SIMILAR: f32 = 0.3;
+const CLOSE: f32 = 0.8;
+
 pub(super) struct BranchPair<'a> {
     pub(super) branches: Sides<Node<'a>>,
     /// Both carry the same discriminator, so a value of one can only be meant for the other.
@@ -30,6 +34,23 @@ pub(super) fn pair<'a>(
         tagged: profiles.old[old].shares_tags(&profiles.new[new]),
     };
     clear_matches(&profiles.old, &profiles.new).into_iter().map(pair).collect()
+}
+
+/// Whether a schema that is no union is clearly one branch of `union`, which shares no members.
+pub(super) fn is_one_of<'a>(
+    solver: &mut Solver<'a>,
+    lone: &Node<'a>,
+    union: &Outline<'a>,
+    kind: Types,
+) -> bool {
+    if union.choice.is_empty() || !union.members().is_empty() {
+        return false;
+    }
+    let lone = [Profile::new(solver, lone, kind)];
+    let branches: Vec<Profile> =
+        union.choice.iter().map(|it| Profile::new(solver, it, kind)).collect();
+    let is_close = |(_, index): &(usize, usize)| lone[0].score(&branches[*index]) >= Some(CLOSE);
+    clear_matches(&lone, &branches).iter().any(is_close)
 }
 
 struct Profile {
@@ -79,7 +100,7 @@ impl Candidate for Profile {
 
     fn score(&self, new: &Self) -> Option<f32> {
         let overlap = self.features.overlap(&new.features).unwrap_or(0.0);
-        let needed = if self.tags == new.tags { 0.3 } else { 0.8 };
+        let needed = if self.tags == new.tags { SIMILAR } else { CLOSE };
         if self.shares_tags(new) {
             Some(2.0 + overlap)
         } else {

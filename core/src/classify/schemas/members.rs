@@ -199,12 +199,15 @@ impl Candidate for Profile {
         let same_schema = self.term == new.term;
         let same_duty = self.required == new.required;
         let said_alike = |least: f32| description.is_none_or(|overlap| overlap >= least);
+        // Any two switches have the same schema, so theirs is no evidence.
+        let is_switch = self.types == Types::of(&Value::Bool(true)) && description.is_none();
+        let interchangeable = same_schema && same_duty && !is_switch;
         let names_the_other = self.name.words.is_within(&new.description)
             || new.name.words.is_within(&self.description);
         let likely = description.is_some_and(|overlap| overlap >= 0.6)
             || name >= 0.8 && said_alike(0.2)
-            || same_schema && same_duty && said_alike(if self.required { 0.1 } else { 0.34 })
-            || same_schema && same_duty && self.required && names_the_other
+            || interchangeable && said_alike(if self.required { 0.1 } else { 0.34 })
+            || interchangeable && self.required && names_the_other
             || same_schema && self.distinctive;
         let bonus = |holds: bool| if holds { 0.25 } else { 0.0 };
         let score = name + description.unwrap_or(0.0) + bonus(same_schema) + bonus(same_duty);

@@ -130,28 +130,30 @@ impl<'p, 'a> Notes<'p, 'a> {
         })
     }
 
-    /// The first note that only the old side has, and the first that only the new side has.
-    fn change(&self, keyword: &str) -> Option<Sides<Option<Note<'p, 'a>>>> {
+    /// The notes that only the old side has, beside those that only the new side has.
+    fn changes(&self, keyword: &str) -> Vec<Sides<Option<Note<'p, 'a>>>> {
         let written = self.written(keyword);
         let (old, new) = (&written.old, &written.new);
         if old.len() == new.len() && old.iter().zip(new).all(|(a, b)| same_note(a.1, b.1)) {
-            return None;
+            return Vec::new();
         }
-        let only = Sides::from_fn(|side| {
-            let others: BTreeSet<String> =
-                written[side.other()].iter().map(|it| identity(it.1)).collect();
-            written[side].iter().copied().find(|(_, value)| !others.contains(&identity(value)))
+        // Notes that trade places between constants now say something else of each.
+        let key = |(node, note): &Note| (node.schema.get("const").map(canonical), identity(note));
+        let only: Sides<Vec<Note>> = Sides::from_fn(|side| {
+            let others: BTreeSet<_> = written[side.other()].iter().map(key).collect();
+            written[side].iter().copied().filter(|note| !others.contains(&key(note))).collect()
         });
         // A note that came or went with its branch of a union is part of that change.
-        let with_its_branch = |note: Note| {
-            self.places.old.branch_count() != self.places.new.branch_count()
-                && (note.0.pointer.contains("Of/") || written.both(|notes| !notes.is_empty()))
+        let branches_differ = self.places.old.branch_count() != self.places.new.branch_count();
+        let is_news = |notes: &Sides<Option<Note>>| match (notes.old, notes.new) {
+            (Some((_, old)), Some((_, new))) => !same_note(old, new),
+            (old, new) => {
+                let in_branch = old.or(new).is_some_and(|(node, _)| node.pointer.contains("Of/"));
+                !(branches_differ && (in_branch || written.both(|notes| !notes.is_empty())))
+            }
         };
-        match (only.old, only.new) {
-            (None, None) => None,
-            (Some(note), None) | (None, Some(note)) if with_its_branch(note) => None,
-            _ => Some(only),
-        }
+        let pair = |index| Sides::from_fn(|side| only[side].get(index).copied());
+        (0..only.old.len().max(only.new.len())).map(pair).filter(is_news).collect()
     }
 
     fn placed(&self, finding: Finding, keyword: &str, notes: &Sides<Option<Note>>) -> Finding {
@@ -174,8 +176,13 @@ impl<'p, 'a> Notes<'p, 'a> {
         self.placed(Finding::new(rule, summary).with_values(values.old, values.new), keyword, notes)
     }
 
+    /// The first of the edits that matter most.
     fn description(&self) -> Option<Finding> {
-        let notes = self.change("description")?;
+        let edits = self.changes("description").into_iter().filter_map(|it| self.edit(it));
+        edits.rev().max_by_key(|finding| finding.severity)
+    }
+
+    fn edit(&self, notes: Sides<Option<Note>>) -> Option<Finding> {
         let texts =
             Sides::from_fn(|side| notes[side].and_then(|it| it.1.as_str()).unwrap_or_default());
         let subject = format!("the description of {}", self.subject);
@@ -228,7 +235,7 @@ impl<'p, 'a> Notes<'p, 'a> {
             .filter(|keyword| !["description", "default", "deprecated"].contains(keyword))
             .collect();
         keywords.into_iter().filter_map(|keyword| {
-            let notes = self.change(keyword)?;
+            let notes = self.changes(keyword).into_iter().next()?;
             let verb = verb(notes.old.is_some(), notes.new.is_some());
             let summary = format!("{} of {} {verb}", code(keyword), self.subject);
             Some((self.valued(Rule::MetadataChanged, summary, keyword, &notes), keyword.to_owned()))
