@@ -192,7 +192,13 @@ pub fn accept_tools(old: &Contract, new: &Contract, patterns: &[String]) -> Cont
     let kept = old.tools.iter().filter(|tool| !is_accepted(tool));
     let kept = kept.map(|tool| with_unrecorded_fields(tool, old, served.get(tool.name()).copied()));
     let tools = kept.chain(new.tools.iter().filter(is_accepted).cloned()).collect();
-    Contract { tools, tool_fields: new.tool_fields, ..old.clone() }
+    let mut accepted = Contract { tools, ..old.clone() };
+    // Version 2 implies the legacy era, so it is left only for a protocol version that says the same.
+    if old.tool_fields != ToolFields::All && new.era().is_none_or(|era| Some(era) == old.era()) {
+        accepted.tool_fields = new.tool_fields;
+        accepted.protocol_version.clone_from(&new.protocol_version);
+    }
+    accepted
 }
 
 /// A version 2 lockfile left fields out. Written back without them, they would later look added.

@@ -1,5 +1,5 @@
 use sentinel_core::compare::{accept_tools, compare};
-use sentinel_core::contract::{Contract, ToolFields};
+use sentinel_core::contract::{Contract, Era, ToolFields};
 use sentinel_core::policy::Policy;
 use serde_json::json;
 
@@ -45,4 +45,15 @@ fn what_a_version_2_lockfile_left_out_does_not_turn_up_as_drift() {
     titled["title"] = json!("Bee");
     let new = contract(&[tool("a", &["x"]), titled]);
     assert_eq!(left_after("a", &old, &new), ["b REQUIRED_FIELD_ADDED"]);
+}
+
+#[test]
+fn a_version_2_lockfile_keeps_its_era() {
+    let mut old = contract(&[tool("a", &[])]);
+    old.tool_fields = ToolFields::Version2;
+    for revision in ["2025-11-25", "2026-07-28"] {
+        let mut new = contract(&[tool("a", &["x"])]);
+        new.protocol_version = Some(revision.to_owned());
+        assert_eq!(accept_tools(&old, &new, &["a".to_owned()]).era(), Some(Era::Legacy));
+    }
 }
