@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::Project;
+use crate::support::{MOCK_SERVER, Project};
 
 #[test]
 fn banners_on_stdout_are_skipped_and_doctor_warns() {
@@ -14,6 +14,21 @@ fn banners_on_stdout_are_skipped_and_doctor_warns() {
     assert_eq!(project.lock_tools(), ["a"]);
     let printed = String::from_utf8(project.command("doctor").output().unwrap().stdout).unwrap();
     assert!(printed.contains("[dotenv@17]"), "{printed}");
+}
+
+#[test]
+fn messages_that_a_log_line_quotes_are_not_the_servers_own() {
+    let project = Project::mock(
+        r"usual = handle
+            def handle(message):
+                write(f'received: {json.dumps(message)}\n'.encode())
+                if message['method'] == 'tools/list':
+                    upstream = {'jsonrpc': '2.0', 'id': message['id'], 'result': tools('inner')}
+                    write(f'[upstream] {json.dumps(upstream)}\n'.encode())
+                usual(message)",
+    );
+    assert_eq!(project.lock_tools(), ["a"]);
+    assert!(project.heard().iter().all(|message| message["error"].is_null()));
 }
 
 #[test]
@@ -120,10 +135,9 @@ fn the_command_is_found_on_the_servers_own_path_and_doctor_shows_where() {
     fs::create_dir(project.path("bin")).unwrap();
     std::os::unix::fs::symlink("/usr/bin/env", project.path("bin/launcher")).unwrap();
     let path = format!("{}:${{PATH}}", project.path("bin").display());
-    let mock = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/mcp/mock_server.py");
     let project = project
         .with("command", "launcher")
-        .with("args", ["python3", mock, "habits.py"])
+        .with("args", ["python3", MOCK_SERVER, "habits.py"])
         .with("env", json!({ "PATH": path }));
     assert_eq!(project.lock_tools(), ["a"]);
     project.run("doctor", 0).says("bin/launcher");

@@ -18,7 +18,7 @@ use crate::mcp::destination::Launch;
 use crate::mcp::error::Failure;
 use crate::mcp::limits;
 use crate::mcp::observer::Observer;
-use crate::mcp::wire::{LineReader, Message, read_messages};
+use crate::mcp::wire::{LineReader, Message, read_bare_messages, read_messages};
 
 const CHUNK_BYTES: usize = 64 << 10;
 /// How long the end of stdout and the exit of the process may lie apart.
@@ -138,26 +138,47 @@ async fn read_stdout(
     observer: &Observer,
 ) -> Result<(), Failure> {
     let mut lines = LineReader::new(limits::BYTES);
+    let mut sorter = LineSorter { inbox, observer, has_answered: false };
     let mut buffer = vec![0; CHUNK_BYTES];
     while let Ok(length @ 1..) = stdout.read(&mut buffer).await {
         let mut chunk = &buffer[..length];
         while let Some(line) = lines.next_line(&mut chunk)? {
-            deliver(&line, inbox, observer).await;
+            sorter.deliver(&line).await;
         }
     }
-    deliver(&lines.finish(), inbox, observer).await;
+    sorter.deliver(&lines.finish()).await;
     Ok(())
 }
 
-async fn deliver(line: &[u8], inbox: &Inbox, observer: &Observer) {
-    // A flood of short lines must not keep the deadlines from being checked.
-    tokio::task::coop::consume_budget().await;
-    let messages = read_messages(line);
-    if messages.is_empty() && !line.trim_ascii().is_empty() {
-        observer.noise(line);
+/// Sends messages to the inbox, and all other lines to the observer.
+struct LineSorter<'a> {
+    inbox: &'a Inbox,
+    observer: &'a Observer,
+    has_answered: bool,
+}
+
+impl LineSorter<'_> {
+    async fn deliver(&mut self, line: &[u8]) {
+        // A flood of short lines must not keep the deadlines from being checked.
+        tokio::task::coop::consume_budget().await;
+        for message in self.messages_in(line) {
+            self.has_answered |= matches!(message, Message::Answer { outcome: Ok(_), .. });
+            let _ = self.inbox.send(Ok(message)).await;
+        }
     }
-    for message in messages {
-        let _ = inbox.send(Ok(message)).await;
+
+    /// A banner without a line end shares the first answer's line. Any other message behind text is
+    /// only quoted by a log: our own request, or what a proxy heard from its upstream.
+    fn messages_in(&self, line: &[u8]) -> Vec<Message> {
+        let mut messages = read_bare_messages(line);
+        if messages.is_empty() && !line.trim_ascii().is_empty() {
+            self.observer.noise(line);
+            if !self.has_answered {
+                messages = read_messages(line);
+                messages.retain(|message| matches!(message, Message::Answer { .. }));
+            }
+        }
+        messages
     }
 }
 

@@ -46,15 +46,24 @@ impl RpcError {
     }
 }
 
-/// The messages in a line, event or body: one, a batch, or none if it is not JSON-RPC.
-pub(crate) fn read_messages(bytes: &[u8]) -> Vec<Message> {
+/// The messages in a text that holds nothing else: one, a batch, or none if it is not JSON-RPC.
+pub(crate) fn read_bare_messages(bytes: &[u8]) -> Vec<Message> {
     let text = String::from_utf8_lossy(bytes);
-    if text.trim_start().starts_with('[')
-        && let Ok(batch) = serde_json::from_str::<Vec<&RawValue>>(&text)
-    {
+    let text = text.trim_start_matches('\u{feff}').trim_start();
+    if text.starts_with('[') {
+        let batch: Vec<&RawValue> = serde_json::from_str(text).unwrap_or_default();
         return batch.into_iter().filter_map(|item| read_message(item.get())).collect();
     }
-    // A byte order mark, or a banner printed without a line end, shares the first message's line.
+    read_message(text).into_iter().collect()
+}
+
+/// The same, or else the message behind a banner or a warning that was printed ahead of it.
+pub(crate) fn read_messages(bytes: &[u8]) -> Vec<Message> {
+    let bare = read_bare_messages(bytes);
+    if !bare.is_empty() {
+        return bare;
+    }
+    let text = String::from_utf8_lossy(bytes);
     let starts = [text.find('{'), text.find("{\"")];
     let message = starts.into_iter().flatten().find_map(|start| read_message(&text[start..]));
     message.into_iter().collect()

@@ -6,7 +6,7 @@ mod message;
 
 pub(super) use self::events::{Event, EventReader};
 pub(super) use self::lines::LineReader;
-pub(super) use self::message::{Message, RpcError, read_messages};
+pub(super) use self::message::{Message, RpcError, read_bare_messages, read_messages};
 
 /// A line or an event passed its reader's limit.
 #[derive(Debug, PartialEq, Eq)]

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-const MOCK_SERVER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/mcp/mock_server.py");
+pub(crate) const MOCK_SERVER: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/tests/mcp/mock_server.py");
 
 pub(crate) struct Project {
     folder: TempDir,
@@ -66,9 +67,13 @@ impl Project {
         command
     }
 
-    pub(crate) fn command(&self, args: &str) -> Command {
+    pub(crate) fn write_config(&self) {
         let config = json!({ "servers": { "server": self.server } });
         fs::write(self.path("sentinel.config.json"), config.to_string()).unwrap();
+    }
+
+    pub(crate) fn command(&self, args: &str) -> Command {
+        self.write_config();
         let mut command = self.isolated(env!("CARGO_BIN_EXE_sentinel"));
         command.args(args.split(' '));
         command
