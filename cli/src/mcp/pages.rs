@@ -145,6 +145,8 @@ fn check_count(list: &List, count: usize) -> Result<(), Failure> {
 fn adds_nothing(list: &List, known: &[Value], page: &Result<Page, Failure>) -> bool {
     let page = match page {
         Ok(page) => page,
+        // These say that the session was lost, and nothing about the cursor.
+        Err(failure) if matches!(failure.status(), Some(404 | 422)) => return false,
         Err(failure) => return failure.rpc_error().is_some() || failure.status() == Some(400),
     };
     let items = page.items.as_deref().unwrap_or_default();

@@ -130,6 +130,21 @@ fn a_lost_session_is_opened_again_and_listed_from_page_one() {
 }
 
 #[test]
+fn a_session_lost_at_an_empty_cursor_is_not_the_end_of_the_list() {
+    let server = lock(|request| match request.header("mcp-session-id") {
+        "session-0" if request.json["params"]["cursor"] == "" => {
+            Reply::json(404, request.error(-32001, "Session not found"))
+        }
+        "session-0" if request.method() == "tools/list" => {
+            let page = json!({ "tools": [{ "name": "half" }], "nextCursor": "" });
+            Reply::json(200, request.result(page))
+        }
+        _ => legacy(request),
+    });
+    assert_eq!(server.calls("initialize").len(), 2);
+}
+
+#[test]
 fn an_answer_is_found_among_other_events_in_a_stream_that_stays_open() {
     for line_end in ["\n", "\r\n", "\r"] {
         lock(move |request| {
