@@ -4,6 +4,8 @@ use crate::support::{Project, node, peer_path};
 
 const LEGACY: &str = "2025-11-25";
 const MODERN: &str = "2026-07-28";
+/// Each scenario starts the suite anew, and compiling it is much of a scenario's time.
+const COMPILE_CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/node-compile-cache");
 
 fn assert_pass(version: Option<&str>, scenarios: &str) {
     let suite = peer_path("node_modules/@modelcontextprotocol/conformance/dist/index.js");
@@ -11,6 +13,7 @@ fn assert_pass(version: Option<&str>, scenarios: &str) {
     for scenario in scenarios.split_whitespace() {
         let project = Project::remote("").env("SENTINEL", env!("CARGO_BIN_EXE_sentinel"));
         let mut command = project.isolated(node());
+        command.env("NODE_COMPILE_CACHE", COMPILE_CACHE);
         command.args(["--import", &peer_path("loopback.ts"), &suite, "client"]);
         command.args(["--command", &client, "--scenario", scenario, "--timeout", "120000"]);
         command.args(version.iter().flat_map(|version| ["--spec-version", version]));
