@@ -42,7 +42,7 @@ pub(crate) struct FetchOptions {
     pub locked_era: Option<Era>,
     pub cancel: CancellationToken,
     pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
-    /// Variables that are neither inherited nor expanded, such as a CI job's own token.
+    /// Variables that are masked, and neither inherited nor expanded, such as a CI job's own token.
     pub hidden_variables: Vec<String>,
 }
 

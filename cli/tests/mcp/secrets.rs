@@ -1,8 +1,9 @@
 //! What a server's process may see, and what is masked in what it says.
 
+use sentinel_cli::api;
 use serde_json::json;
 
-use crate::support::{MockHttp, Project, Reply, legacy};
+use crate::support::{MOCK_SERVER, MockHttp, Project, Reply, legacy};
 
 const SECRET: &str = "s3cret/\"key\" 42";
 /// A part of [`SECRET`] that each of its spellings keeps.
@@ -68,6 +69,27 @@ fn an_echoed_secret_is_not_locked_and_may_be_rotated() {
     assert!(!project.lockfile().contains(TRACE));
     assert_eq!(project.locked()["instructions"], "Use [redacted].");
     project.env("V", "another-value-7").run("check --fail-on patch", 0);
+}
+
+#[test]
+fn secrets_among_the_arguments_are_not_locked() {
+    let (key, header) = ("xoxb-0123456789-abcdefgh", "--header=Authorization: Bearer in-header");
+    let project = Project::mock("on('tools/list')(lambda _: tools(' '.join(sys.argv[2:])))")
+        .with("args", [MOCK_SERVER, "habits.py", key, header, "sk-server"]);
+    assert_eq!(
+        project.lock_tools(),
+        ["[redacted] --header=Authorization: Bearer [redacted] sk-server"]
+    );
+}
+
+#[test]
+fn a_hidden_variable_that_the_server_knows_anyway_is_not_locked() {
+    // Cargo sets the variable for this process, and the mock finds its value in its own path.
+    let project = Project::mock("on('tools/list')(lambda _: tools(sys.argv[0]))");
+    project.write_config();
+    let options = json!({ "cwd": project.path(""), "hiddenVariables": ["CARGO_MANIFEST_DIR"] });
+    api::snapshot(&serde_json::from_value(options).unwrap(), &api::Cancel::default()).unwrap();
+    assert!(project.locked()["tools"]["[redacted]/tests/mcp/mock_server.py"].is_object());
 }
 
 #[test]

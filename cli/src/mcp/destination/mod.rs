@@ -26,6 +26,10 @@ impl Destination {
         options: &FetchOptions,
         secrets: &Secrets,
     ) -> Result<Self, Failure> {
+        // A server may come by a hidden value in another way, such as a file, and repeat it.
+        for name in &options.hidden_variables {
+            secrets.add(name, &std::env::var(name).unwrap_or_default(), Origin::Variable);
+        }
         let resolver = Resolver { options, secrets };
         match &server.endpoint {
             Endpoint::Stdio { command, args, env, cwd, inherit_env } => {

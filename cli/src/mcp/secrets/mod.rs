@@ -64,20 +64,29 @@ impl Secrets {
         self.add("secret", value, Origin::Literal);
     }
 
-    /// Learns secrets from `--token VALUE`, `--token=VALUE`, `Name: VALUE` and URLs.
+    /// Learns secrets from `--token VALUE`, `--token=VALUE`, `Name: VALUE`, URLs and known keys.
     pub(super) fn add_arguments(&self, arguments: &[String]) {
         let mut flag = "";
         for argument in arguments {
             let (name, value) = argument.split_once(['=', ':']).unwrap_or_default();
-            if names_credential(name) && !name.contains(['/', ' ']) {
-                self.add(name, value, Origin::Literal);
-            } else if names_credential(flag) && !argument.starts_with('-') {
+            if names_credential(flag) && !argument.starts_with('-') {
                 self.add(flag, argument, Origin::Literal);
             }
-            self.add_url(argument);
-            self.add_url(value);
+            // The value may be a pair in turn, as in `--header=Name: VALUE`.
+            self.add_argument(argument);
+            self.add_argument(value);
             flag = if argument.starts_with('-') && name.is_empty() { argument } else { "" };
         }
+    }
+
+    fn add_argument(&self, text: &str) {
+        let (name, value) = text.split_once(['=', ':']).unwrap_or_default();
+        if names_credential(name) && !name.contains(['/', ' ']) {
+            self.add(name, value, Origin::Literal);
+        } else if sensitivity::is_known_key(text) {
+            self.add_credential(text);
+        }
+        self.add_url(text);
     }
 
     /// Learns the password and the credentials in the query, if `text` is a URL.

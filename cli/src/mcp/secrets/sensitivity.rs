@@ -29,6 +29,7 @@ const HARMLESS_VALUES: &str = "auto debug default development disabled enabled e
     null placeholder production trace true verbose warn warning";
 /// How well-known services begin their keys.
 const KEY_PREFIXES: &str = "sk- sk_ ghp_ gho_ ghs_ github_pat_ glpat- xoxb- xoxp- AKIA AIza";
+const SHORTEST_KNOWN_KEY: usize = 20;
 const SCHEMES: &str = "basic bearer token";
 
 fn listed(list: &str, word: &str) -> bool {
@@ -58,6 +59,15 @@ pub(super) fn token_after_scheme(value: &str) -> Option<&str> {
     (listed(SCHEMES, scheme) && !token.trim().contains(' ')).then_some(token)
 }
 
+/// Whether the value is the key of a well-known service, and not a name that begins like one.
+pub(super) fn is_known_key(value: &str) -> bool {
+    has_key_prefix(value) && value.len() >= SHORTEST_KNOWN_KEY && !value.contains([' ', '/', '.'])
+}
+
+fn has_key_prefix(value: &str) -> bool {
+    KEY_PREFIXES.split(' ').any(|prefix| value.starts_with(prefix))
+}
+
 /// Judges by the value alone, unless it is a path, a URL or prose.
 fn looks_like_credential(value: &str) -> bool {
     let mixes = |run: &str| {
@@ -67,7 +77,7 @@ fn looks_like_credential(value: &str) -> bool {
     let mut runs = value.split(|c: char| !c.is_ascii_alphanumeric());
     !value.contains([' ', '/', '\\'])
         && (runs.any(|run| run.len() >= 12 && mixes(run))
-            || KEY_PREFIXES.split(' ').any(|prefix| value.starts_with(prefix))
+            || has_key_prefix(value)
             || words(value).any(|word| listed("secret password", word)))
 }
 
