@@ -136,15 +136,8 @@ pub(crate) fn read_lockfile(path: &Path) -> Result<Option<Source>, Error> {
 }
 
 pub(crate) fn parse_lockfile(bytes: Vec<u8>, origin: &str) -> Result<Source, Error> {
-    let source = Source::read(bytes)
-        .map_err(|cause| Error::unreadable(ErrorKind::Lockfile, origin, &cause))?;
-    if !source.named {
-        let message = format!("{origin} is a saved list of tools, not a lockfile");
-        return Err(Error::new(ErrorKind::Lockfile, message).with_help(
-            "compare it with `sentinel diff`, or name it as a server's \"file\" in the config",
-        ));
-    }
-    Ok(source)
+    Source::read_lockfile(bytes)
+        .map_err(|cause| Error::unreadable(ErrorKind::Lockfile, origin, &cause))
 }
 
 fn resolve(options: &Options, typed: &Path) -> PathBuf {
