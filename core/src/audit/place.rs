@@ -4,9 +4,8 @@ use std::fmt::Write;
 
 use serde_json::Value;
 
-/// Keywords whose value maps names to schemas.
-const SCHEMA_MAPS: [&str; 6] =
-    ["properties", "$defs", "definitions", "patternProperties", "dependentSchemas", "dependencies"];
+use crate::classify::{Holds, holds};
+use crate::json::escape_segment;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Step<'a> {
@@ -31,7 +30,7 @@ impl<'a> Place<'a> {
         let mut pointer = String::new();
         for step in &self.0 {
             let _ = match step {
-                Step::Key(key) => write!(pointer, "/{}", key.replace('~', "~0").replace('/', "~1")),
+                Step::Key(key) => write!(pointer, "/{}", escape_segment(key)),
                 Step::Index(index) => write!(pointer, "/{index}"),
             };
         }
@@ -62,7 +61,7 @@ impl<'a> Place<'a> {
         });
         std::iter::from_fn(move || {
             let keyword = keys.next()?;
-            Some((keyword, SCHEMA_MAPS.contains(&keyword).then(|| keys.next()).flatten()))
+            Some((keyword, holds(keyword) == Holds::NamedSchemas.then(|| keys.next()).flatten()))
         })
     }
 
@@ -105,8 +104,8 @@ impl<'a> Place<'a> {
     ) {
         visit(schema, self);
         for (keyword, value) in schema.as_object().into_iter().flatten() {
-            let holds_names = SCHEMA_MAPS.contains(&keyword.as_str());
-            if !holds_names && !holds_schemas(keyword) {
+            let holds_names = holds(keyword) == Holds::NamedSchemas;
+            if !holds_names && holds(keyword) != Holds::Schemas {
                 continue;
             }
             self.within(Step::Key(keyword), |place| match value {
@@ -127,25 +126,4 @@ impl<'a> Place<'a> {
             });
         }
     }
-}
-
-fn holds_schemas(keyword: &str) -> bool {
-    matches!(
-        keyword,
-        "items"
-            | "prefixItems"
-            | "additionalItems"
-            | "unevaluatedItems"
-            | "contains"
-            | "additionalProperties"
-            | "unevaluatedProperties"
-            | "propertyNames"
-            | "anyOf"
-            | "oneOf"
-            | "allOf"
-            | "not"
-            | "if"
-            | "then"
-            | "else"
-    )
 }

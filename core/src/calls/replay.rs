@@ -9,6 +9,7 @@ use super::Replay;
 use super::forms::Call;
 use super::names::{Names, Prefix};
 use crate::contract::{Contract, Tool};
+use crate::json::unescape_segment;
 use crate::schema::{Reading, Validator};
 use crate::{Finding, Rule};
 
@@ -161,7 +162,7 @@ fn reason(new: &NewSchema, known_keys: &FxHashSet<String>, arguments: &Value) ->
 fn field_at(pointer: &str, arguments: &Value, known_keys: &FxHashSet<String>) -> String {
     let (mut field, mut value) = (String::new(), arguments);
     for token in pointer.split('/').skip(1) {
-        let key = token.replace("~1", "/").replace("~0", "~");
+        let key = unescape_segment(token);
         if value.is_array() {
             field.push_str("[]");
             value = &value[key.parse().unwrap_or(0_usize)];

@@ -16,6 +16,7 @@ mod wording;
 use crate::contract::Contract;
 use crate::workers::Workers;
 use crate::{Compatibility, Finding, Rule};
+pub(crate) use schemas::keywords::{Holds, holds};
 
 /// All that differs between two contracts, before policy.
 #[derive(Debug, Default)]

@@ -59,3 +59,8 @@ pub fn locate(text: &str, pointer: &str) -> Option<Span> {
 pub(crate) fn escape_segment(key: &str) -> String {
     key.replace('~', "~0").replace('/', "~1")
 }
+
+/// The key that one segment of a JSON pointer names.
+pub(crate) fn unescape_segment(segment: &str) -> String {
+    segment.replace("~1", "/").replace("~0", "~")
+}

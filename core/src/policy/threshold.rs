@@ -6,6 +6,7 @@ use crate::{Compatibility, Severity};
 
 /// What a command is for, which decides its threshold when no flag does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Gate {
     /// `check`: the config's `failOn`, else MAJOR.
     Check,

@@ -35,6 +35,7 @@ impl FromStr for Format {
 /// How much the console format says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Detail {
     /// About a screen: every break, and as much else as fits.
     Brief,

@@ -62,7 +62,7 @@ pub(super) const CONDITIONS: &[&str] = &["not", "if", "then", "else"];
 
 /// What a keyword's value is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::classify) enum Holds {
+pub(crate) enum Holds {
     /// A schema, or a list of them.
     Schemas,
     NamedSchemas,
@@ -72,7 +72,7 @@ pub(in crate::classify) enum Holds {
     Data,
 }
 
-pub(in crate::classify) fn holds(keyword: &str) -> Holds {
+pub(crate) fn holds(keyword: &str) -> Holds {
     match keyword {
         "items"
         | "prefixItems"

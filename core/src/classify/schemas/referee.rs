@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Deserializer, Value};
 
 use crate::classify::wording::{code, field_of, pointer_to};
+use crate::json::unescape_segment;
 use crate::schema::{Reading, Refusal, Validator};
 
 pub(super) struct Referee {
@@ -88,7 +89,7 @@ fn subject(value: &Value, refusal: &Refusal) -> String {
 fn readable(mut value: &Value, pointer: &str) -> String {
     let mut field = String::new();
     for step in pointer.split('/').skip(1) {
-        let name = step.replace("~1", "/").replace("~0", "~");
+        let name = unescape_segment(step);
         (field, value) = match (value, name.parse::<usize>()) {
             (Value::Array(_), Ok(index)) => (field + "[]", &value[index]),
             _ => (field_of(&field, &name), &value[&name]),

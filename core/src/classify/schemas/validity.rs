@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use super::sides::{Side, Sides};
 use super::{Role, compare_valid};
 use crate::classify::metadata::member;
+use crate::json::unescape_segment;
 use crate::schema::{Engine, InvalidSchema, Reading};
 use crate::{Finding, Rule};
 
@@ -96,7 +97,7 @@ fn repair(schemas: &mut Sides<Value>, side: Side, mut pointer: &str) {
     }
     while let Some((parent, key)) = pointer.rsplit_once('/') {
         if let Some(Value::Object(members)) = schemas[side].pointer_mut(parent) {
-            members.remove(&key.replace("~1", "/").replace("~0", "~"));
+            members.remove(&unescape_segment(key));
             return;
         }
         pointer = parent;

@@ -1,81 +1,24 @@
 //! From contracts and a policy to a report. Every frontend calls these.
 
+mod accept;
+mod pairing;
+
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::contract::{Contract, Source, Tool, ToolFields};
+use crate::contract::{Contract, Source, Tool};
 use crate::policy::{Policy, Subject};
 use crate::report::{Change, ContextSize, IgnoredBy, Report, ServerReport, Status, VersionAdvice};
-use crate::text::glob_matches;
-use crate::workers::Workers;
-use crate::{Compatibility, Finding, Rule, classify};
-
-/// One server in two sources. Both sides are `None` when it is not clear what to compare it with.
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct Pair<'a> {
-    pub server: String,
-    pub old: Option<&'a Contract>,
-    pub new: Option<&'a Contract>,
-}
-
-impl<'a> Pair<'a> {
-    pub fn new(
-        server: impl Into<String>,
-        old: Option<&'a Contract>,
-        new: Option<&'a Contract>,
-    ) -> Self {
-        Self { server: server.into(), old, new }
-    }
-}
+use crate::{Finding, Rule, classify};
+pub use accept::accept_tools;
+pub use pairing::{Pair, pairs};
 
 /// Compares every server of two sources.
 pub fn compare_sources(old: &Source, new: &Source, policy: &Policy) -> Report {
     let entries = pairs(old, new).into_iter().map(|pair| compare_pair(&pair, policy, Vec::new()));
     report(entries.collect(), policy)
-}
-
-/// Pairs two lockfiles' servers by name, and a bare listing with the server that it is from.
-pub fn pairs<'a>(old: &'a Source, new: &'a Source) -> Vec<Pair<'a>> {
-    let (listing, other) = match (only_listing(old), only_listing(new)) {
-        (_, Some(listing)) => (listing, old),
-        (Some(listing), None) => (listing, new),
-        (None, None) => {
-            let names: BTreeSet<_> = old.servers.keys().chain(new.servers.keys()).collect();
-            let pair = |name: &String| Pair {
-                server: name.clone(),
-                old: old.servers.get(name),
-                new: new.servers.get(name),
-            };
-            return names.into_iter().map(pair).collect();
-        }
-    };
-    let Some((name, contract)) = counterpart(listing, other) else {
-        return vec![Pair { server: listing.0.clone(), old: None, new: None }];
-    };
-    let (old, new) = if new.named { (listing.1, contract) } else { (contract, listing.1) };
-    vec![Pair { server: name.clone(), old: Some(old), new: Some(new) }]
-}
-
-type Named<'a> = (&'a String, &'a Contract);
-
-fn only_listing(source: &Source) -> Option<Named<'_>> {
-    source.servers.first_key_value().filter(|_| !source.named)
-}
-
-/// The only server, else the one with the listing's name, else the only one with its `serverInfo.name`.
-fn counterpart<'a>((name, listing): Named<'_>, other: &'a Source) -> Option<Named<'a>> {
-    if other.servers.len() == 1 {
-        return other.servers.first_key_value();
-    }
-    other.servers.get_key_value(name).filter(|_| name != Source::UNNAMED).or_else(|| {
-        let own_name = server_info(listing, "name")?;
-        let mut alike =
-            other.servers.iter().filter(|(_, other)| server_info(other, "name") == Some(own_name));
-        alike.next().filter(|_| alike.next().is_none())
-    })
 }
 
 /// As [`compare`], for a server that may be on one side only.
@@ -145,7 +88,7 @@ pub fn compare(
 /// Checks each contract on its own: its quality, what clients refuse, and suspicious text.
 pub fn audit(servers: &BTreeMap<String, Contract>, policy: &Policy) -> Report {
     let mut findings = crate::audit::findings(servers, policy.clients());
-    let entry = |(server, contract): Named<'_>| {
+    let entry = |(server, contract): (&String, &Contract)| {
         let entry = judge(server, findings.remove(server).unwrap_or_default(), policy);
         let flagged: FxHashSet<_> =
             entry.changes.iter().chain(&entry.ignored).map(|change| change.tool.as_str()).collect();
@@ -173,45 +116,6 @@ pub fn report(mut servers: Vec<ServerReport>, policy: &Policy) -> Report {
         servers[index].warnings.push(warning);
     }
     Report { servers }
-}
-
-/// The old contract, with the tools that match a pattern as the new one has them.
-///
-/// A renamed tool moves whole when either of its names matches.
-pub fn accept_tools(old: &Contract, new: &Contract, patterns: &[String]) -> Contract {
-    let matches = |name: &str| patterns.iter().any(|pattern| glob_matches(pattern, name));
-    let changed = classify::classify(old, new, Compatibility::Backward, Workers::default()).changed;
-    let renames = changed
-        .iter()
-        .filter_map(|pair| Some([old.tools[pair.old?].name(), new.tools[pair.new].name()]));
-    let renamed: FxHashSet<&str> =
-        renames.filter(|names| names.iter().any(|name| matches(name))).flatten().collect();
-    let is_accepted = |tool: &&Tool| matches(tool.name()) || renamed.contains(tool.name());
-
-    let served: FxHashMap<_, _> = new.tools.iter().map(|tool| (tool.name(), tool)).collect();
-    let kept = old.tools.iter().filter(|tool| !is_accepted(tool));
-    let kept = kept.map(|tool| with_unrecorded_fields(tool, old, served.get(tool.name()).copied()));
-    let tools = kept.chain(new.tools.iter().filter(is_accepted).cloned()).collect();
-    let mut accepted = Contract { tools, ..old.clone() };
-    // Version 2 implies the legacy era, so it is left only for a protocol version that says the same.
-    if old.tool_fields != ToolFields::All && new.era().is_none_or(|era| Some(era) == old.era()) {
-        accepted.tool_fields = new.tool_fields;
-        accepted.protocol_version.clone_from(&new.protocol_version);
-    }
-    accepted
-}
-
-/// A version 2 lockfile left fields out. Written back without them, they would later look added.
-fn with_unrecorded_fields(locked: &Tool, lock: &Contract, served: Option<&Tool>) -> Tool {
-    let completed = served.filter(|_| lock.tool_fields != ToolFields::All).and_then(|served| {
-        let (mut tool, served) = (locked.to_value(), served.to_value());
-        let unrecorded =
-            served.as_object()?.iter().filter(|(field, _)| !lock.tool_fields.records(field));
-        tool.as_object_mut()?
-            .extend(unrecorded.map(|(field, value)| (field.clone(), value.clone())));
-        Tool::from_value(tool).ok()
-    });
-    completed.unwrap_or_else(|| locked.clone())
 }
 
 /// Applies the policy, and puts the worst first.
