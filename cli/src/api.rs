@@ -3,9 +3,9 @@
 
 use std::path::{Path, PathBuf};
 
-use sentinel_core::contract::Source;
 use sentinel_core::policy::{self, Gate, PolicyChange};
 use sentinel_core::report::Outcome;
+use sentinel_core::source::Source;
 use serde::Serialize;
 
 pub use crate::error::{Error, ErrorKind};

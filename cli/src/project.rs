@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use sentinel_core::config::{Config, Date, ServerConfig};
-use sentinel_core::contract::Source;
 use sentinel_core::policy::Policy;
+use sentinel_core::source::Source;
 
 use crate::error::{Error, ErrorKind};
 use crate::options::{DEFAULT_CONFIG, DEFAULT_LOCKFILE, Options};

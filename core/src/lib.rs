@@ -11,6 +11,7 @@ pub mod lockfile;
 pub mod policy;
 pub mod report;
 pub mod schema;
+pub mod source;
 pub mod text;
 
 mod audit;

@@ -6,7 +6,7 @@ mod offline;
 mod pinning;
 
 use futures_util::{StreamExt, stream};
-use sentinel_core::contract::Source;
+use sentinel_core::source::Source;
 
 use crate::context::Context;
 use crate::discover::listing::servers;

@@ -4,11 +4,11 @@ use std::path::{Component, Path, PathBuf};
 
 use sentinel_core::compare;
 use sentinel_core::config::Threshold;
-use sentinel_core::contract::Source;
 use sentinel_core::policy::Gate;
 use sentinel_core::report::{
     self, Detail, Format, Outcome, Places, RenderOptions, Report, ServerReport,
 };
+use sentinel_core::source::Source;
 use serde::{Serialize, Serializer};
 
 use crate::project::Project;

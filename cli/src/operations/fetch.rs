@@ -84,8 +84,9 @@ impl From<mcp::Fetched> for Live {
 }
 
 pub(super) fn expand(text: &str, hidden: &[String]) -> Result<String, String> {
-    let lookup =
-        |name: &str| std::env::var(name).ok().filter(|_| !hidden.iter().any(|it| it == name));
+    let lookup = |name: &str| {
+        std::env::var(name).ok().filter(|_| !hidden.iter().any(|it| it.eq_ignore_ascii_case(name)))
+    };
     config::expand(text, lookup).map_err(|unset| unset.to_string())
 }
 

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use sentinel_core::compare;
-use sentinel_core::contract::{Contract, Source};
+use sentinel_core::contract::Contract;
 use sentinel_core::policy::Gate;
 use sentinel_core::report::ServerReport;
+use sentinel_core::source::Source;
 
 use super::checked::Checked;
 use super::fetch::{Caller, Target};

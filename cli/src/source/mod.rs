@@ -7,7 +7,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use sentinel_core::config::{Endpoint, ServerConfig};
-use sentinel_core::contract::Source;
+use sentinel_core::source::Source;
 
 use crate::context::Context;
 use crate::error::{Error, ErrorKind};

@@ -61,7 +61,8 @@ impl<'a> Place<'a> {
         });
         std::iter::from_fn(move || {
             let keyword = keys.next()?;
-            Some((keyword, holds(keyword) == Holds::NamedSchemas.then(|| keys.next()).flatten()))
+            let is_named = holds(keyword) == Holds::NamedSchemas;
+            Some((keyword, is_named.then(|| keys.next()).flatten()))
         })
     }
 

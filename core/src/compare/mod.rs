@@ -8,9 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use crate::contract::{Contract, Source, Tool};
+use crate::contract::{Contract, Tool};
 use crate::policy::{Policy, Subject};
 use crate::report::{Change, ContextSize, IgnoredBy, Report, ServerReport, Status, VersionAdvice};
+use crate::source::Source;
 use crate::{Finding, Rule, classify};
 pub use accept::accept_tools;
 pub use pairing::{Pair, pairs};

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::server_info;
-use crate::contract::{Contract, Source};
+use crate::contract::Contract;
+use crate::source::Source;
 
 /// One server in two sources. Both sides are `None` when it is not clear what to compare it with.
 #[derive(Clone)]

@@ -1,11 +1,9 @@
 //! What a server promises: its tools, prompts, resources and instructions.
 
-mod source;
 mod tool;
 
 use serde_json::Value;
 
-pub use source::Source;
 pub use tool::Tool;
 pub(crate) use tool::{Spelling, ToolPlace};
 

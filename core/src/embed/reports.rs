@@ -5,9 +5,9 @@ use super::sources::{self, ensure_known, keep_only};
 use super::{Error, to_json};
 use crate::calls::{CallChecker, Replay};
 use crate::compare::{self, Pair};
-use crate::contract::Source;
 use crate::policy::Policy;
 use crate::report::{self, Places, Report, ServerReport};
+use crate::source::Source;
 
 /// Compares two contracts, and gives the JSON report. `calls` is a log of recorded calls.
 pub fn diff(

@@ -4,9 +4,9 @@ use serde::Deserialize;
 
 use super::options::{self, ServerOptions};
 use super::{Error, to_json};
-use crate::contract::Source;
 use crate::json::{self, quoted};
 use crate::lockfile::Lockfile;
+use crate::source::Source;
 
 /// The text of a file in any encoding that the readers take.
 pub fn decode(bytes: &[u8]) -> Result<String, Error> {

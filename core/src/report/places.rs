@@ -1,7 +1,7 @@
 //! The line of a file on which a finding is shown.
 
 use super::Change;
-use crate::contract::Source;
+use crate::source::Source;
 
 /// The file that SARIF results and annotations point into.
 #[derive(Clone)]

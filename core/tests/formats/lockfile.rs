@@ -1,8 +1,9 @@
 use sentinel_core::compare::compare_sources;
-use sentinel_core::contract::{Contract, Era, Source, Tool, ToolFields};
+use sentinel_core::contract::{Contract, Era, Tool, ToolFields};
 use sentinel_core::json::ErrorKind;
 use sentinel_core::lockfile::Lockfile;
 use sentinel_core::policy::Policy;
+use sentinel_core::source::Source;
 use serde_json::{Value, json};
 
 use crate::{assert_mentions, contract, names, refusal};

@@ -7,8 +7,9 @@ mod lockfile;
 mod sources;
 mod threads;
 
-use sentinel_core::contract::{Contract, Source};
+use sentinel_core::contract::Contract;
 use sentinel_core::json::ReadError;
+use sentinel_core::source::Source;
 
 /// A small tool on one line.
 fn tool(name: &str) -> String {

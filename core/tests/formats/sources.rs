@@ -1,5 +1,6 @@
-use sentinel_core::contract::{Era, Source};
+use sentinel_core::contract::Era;
 use sentinel_core::json::Position;
+use sentinel_core::source::Source;
 use serde_json::{Value, json};
 
 use crate::{assert_mentions, contract, names, page, refusal, tool};

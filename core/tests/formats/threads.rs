@@ -1,9 +1,9 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use sentinel_core::compare::compare_sources;
-use sentinel_core::contract::Source;
 use sentinel_core::policy::Policy;
 use sentinel_core::report::{self, Format, RenderOptions};
+use sentinel_core::source::Source;
 use serde_json::{Value, json};
 
 static THREADS_RAN: AtomicBool = AtomicBool::new(false);

@@ -1,8 +1,9 @@
 use sentinel_core::compare;
 use sentinel_core::config::Config;
-use sentinel_core::contract::{Contract, Source, Tool};
+use sentinel_core::contract::{Contract, Tool};
 use sentinel_core::policy::Policy;
 use sentinel_core::report::{Change, Format, RenderOptions, Report, ServerReport, render};
+use sentinel_core::source::Source;
 use serde_json::{Value, json};
 
 pub(crate) fn config(config: Value) -> Config {

@@ -4,9 +4,9 @@
 use sentinel_core::Rule;
 use sentinel_core::calls::CallChecker;
 use sentinel_core::compare::{compare_pair, pairs};
-use sentinel_core::contract::Source;
 use sentinel_core::policy::Policy;
 use sentinel_core::report::Change;
+use sentinel_core::source::Source;
 
 fn drift_rules() -> impl Iterator<Item = Rule> {
     Rule::ALL.iter().copied().filter(|rule| !rule.id().starts_with("AUDIT_"))

@@ -11,9 +11,9 @@ mod tools;
 use sentinel_core::Compatibility;
 use sentinel_core::compare::compare_sources;
 use sentinel_core::config::Config;
-use sentinel_core::contract::Source;
 use sentinel_core::policy::Policy;
 use sentinel_core::report::Change;
+use sentinel_core::source::Source;
 use serde_json::{Value, json};
 
 /// The changes from one saved form to another, without client refusals, which have their own tests.

@@ -4,9 +4,9 @@
 
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use sentinel_core::compare::compare_sources;
-use sentinel_core::contract::Source;
 use sentinel_core::policy::Policy;
 use sentinel_core::report::{self, Format, RenderOptions, Report, Status};
+use sentinel_core::source::Source;
 use sentinel_core::{Compatibility, Severity};
 use serde_json::{Value, json};
 

@@ -1,8 +1,8 @@
 //! Any bytes as a source. The scanner is also held against serde_json.
 #![no_main]
 
-use sentinel_core::contract::Source;
 use sentinel_core::json;
+use sentinel_core::source::Source;
 use serde_json::Value;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
