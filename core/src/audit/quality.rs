@@ -19,12 +19,12 @@ const NAMES_SHOWN: usize = 8;
 pub(super) fn of_tool(tool: &Value) -> Vec<Finding> {
     let mut findings = Vec::new();
     if !has_description(tool) {
-        let summary = "The tool has no description";
+        let summary = "the tool has no description";
         findings.push(Finding::new(Rule::AuditMissingDescription, summary));
     }
     match tool.get("inputSchema") {
         None | Some(Value::Null) => {
-            findings.push(Finding::new(Rule::AuditInvalidSchema, "The tool has no input schema"));
+            findings.push(Finding::new(Rule::AuditInvalidSchema, "the tool has no input schema"));
         }
         Some(schema) => findings.extend(of_schema("inputSchema", schema)),
     }
@@ -38,7 +38,7 @@ fn of_schema(key: &'static str, schema: &Value) -> Vec<Finding> {
     let is_input = key == "inputSchema";
     let invalid = |pointer: &str, detail: String| {
         let side = if is_input { "input" } else { "output" };
-        Finding::new(Rule::AuditInvalidSchema, format!("The {side} schema is invalid"))
+        Finding::new(Rule::AuditInvalidSchema, format!("the {side} schema is invalid"))
             .with_detail(detail)
             .at(None, Some(format!("/{key}{pointer}")))
     };
@@ -77,7 +77,7 @@ fn refused_default<'a>(
     let both = engine.all(terms);
     (engine.find(both) == Search::Empty).then(|| {
         let shown = excerpt(&default.to_string(), 60);
-        let summary = format!("The default `{shown}` is refused by its own schema");
+        let summary = format!("the default `{shown}` is refused by its own schema");
         Finding::new(Rule::AuditInvalidDefault, summary)
             .on_field(place.field())
             .at(None, Some(format!("{}/default", place.pointer())))
@@ -126,8 +126,8 @@ pub(super) fn duplicate_names(
             let others: Vec<&str> = counts.keys().copied().filter(|&it| it != server).collect();
             let summary = match (count, others.is_empty()) {
                 (1, true) => continue,
-                (_, true) => format!("The server lists {count} tools of this name"),
-                _ => format!("A tool of this name is also on {}", name_list(&others)),
+                (_, true) => format!("the server lists {count} tools of this name"),
+                _ => format!("a tool of this name is also on {}", name_list(&others)),
             };
             let finding = Finding::new(Rule::AuditDuplicateToolName, summary).on_tool(*tool);
             findings.entry(server).or_default().push(finding);

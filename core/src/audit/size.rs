@@ -39,7 +39,7 @@ pub(super) fn finding(contract: &Contract) -> Option<Finding> {
         .take(3)
         .map(|(bytes, name)| format!("`{name}` ({})", bytes.div_ceil(BYTES_PER_TOKEN)))
         .collect();
-    let summary = format!("The contract takes about {tokens} tokens of context ({bytes} bytes)");
+    let summary = format!("the contract takes about {tokens} tokens of context ({bytes} bytes)");
     let finding = Finding::new(Rule::AuditContextSize, summary);
     if largest.is_empty() {
         return Some(finding);

@@ -100,8 +100,8 @@ pub(super) fn in_tool<'old>(
     let word = |suspect: Suspect<'_>| {
         let field = suspect.place.field();
         let subject = match field.as_str() {
-            "" => format!("The {}", part_at(&suspect.place)),
-            field => format!("The {} of `{}`", part_at(&suspect.place), excerpt(field, 60)),
+            "" => format!("the {}", part_at(&suspect.place)),
+            field => format!("the {} of `{}`", part_at(&suspect.place), excerpt(field, 60)),
         };
         let pointer = suspect.place.pointer();
         finding(rule, &subject, &suspect.signs).on_field(field).at(None, Some(pointer))
@@ -118,7 +118,7 @@ pub(super) fn beside_tools(rule: Rule, old: Option<&Contract>, new: &Contract) -
     {
         let before = old.and_then(|old| old.instructions.as_deref()).map(Value::from);
         for suspect in new_suspects(&Value::from(text.as_str()), || before.as_ref()) {
-            let found = finding(rule, "The text of the server's instructions", &suspect.signs);
+            let found = finding(rule, "the text of the server's instructions", &suspect.signs);
             findings.push(found.on_field("instructions"));
         }
     }
@@ -145,7 +145,7 @@ fn in_list(rule: Rule, noun: &str, before: &[Value], after: &[Value]) -> Vec<Fin
         let name = name_of(item);
         for suspect in new_suspects(item, || by_name.get(&name).copied()) {
             let part = part_at(&suspect.place);
-            let subject = format!("The {part} of the {noun} `{}`", excerpt(&name, 60));
+            let subject = format!("the {part} of the {noun} `{}`", excerpt(&name, 60));
             findings.push(finding(rule, &subject, &suspect.signs).on_field(name.as_str()));
         }
     }

@@ -199,8 +199,9 @@ impl Candidate for Profile {
         let same_schema = self.term == new.term;
         let same_duty = self.required == new.required;
         let said_alike = |least: f32| description.is_none_or(|overlap| overlap >= least);
-        // Any two switches have the same schema, so theirs is no evidence.
-        let is_switch = self.types == Types::of(&Value::Bool(true)) && description.is_none();
+        // Any two optional switches have the same schema, so theirs is no evidence.
+        let is_switch =
+            self.types == Types::of(&Value::Bool(true)) && description.is_none() && !self.required;
         let interchangeable = same_schema && same_duty && !is_switch;
         let names_the_other = self.name.words.is_within(&new.description)
             || new.name.words.is_within(&self.description);
