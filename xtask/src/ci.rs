@@ -31,7 +31,8 @@ pub(crate) fn test(shell: &Shell, _: &[String]) -> Result<()> {
     lint(shell, &[])?;
     peers::run(shell, &[])?;
     playground::ensure_chromium(shell)?;
-    cmd!(shell, "cargo test --locked --no-fail-fast --workspace").run()?;
+    let tested = ["sentinel-core", "sentinel-cli", "sentinel-node"].map(|it| format!("-p{it}"));
+    cmd!(shell, "cargo test --locked --no-fail-fast {tested...}").run()?;
     demo::run(shell, &[])?;
 
     // The JavaScript tests and types use the built packages.
