@@ -146,7 +146,8 @@ const CALL_DIFF: &str = "
 
 fn builds(bench: &mut Bench<'_>) -> Result<()> {
     crate::node::run(bench.shell, &[])?;
-    crate::wasm::run(bench.shell, &[])?;
+    // In its own process: a child's peak memory starts from its parent's, which this would raise.
+    cmd!(bench.shell, "cargo xtask wasm").run()?;
     let root = bench.shell.current_dir();
     let node = || Program::new("node");
     let script = || node().arg("--input-type=module").arg("--eval").arg(CALL_DIFF);
