@@ -1,18 +1,15 @@
 //! Showing untrusted text: it must stay text in a terminal, a CI log, Markdown and JSON.
 
+mod english;
 mod escape;
 mod glob;
 mod markup;
 mod word_diff;
 
+pub use english::{counted, listed};
 pub(crate) use escape::shorten;
 pub use escape::{inert_json, plain};
 pub use glob::glob_matches;
 pub use markup::markdown;
 pub(crate) use markup::{code_block, code_span};
 pub use word_diff::{DiffKind, DiffPart, word_diff};
-
-/// `1 tool`, `2 tools`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
