@@ -10,6 +10,9 @@ use super::decimal::Decimal;
 use super::instance::{Instance, Kind, Kinds, Name};
 use super::pattern::LanguageId;
 
+/// A longer enum is not copied into the unions that use it, of which there may be thousands.
+const MAX_MERGED_CONSTANTS: usize = 64;
+
 /// A length, or a number of items or properties.
 pub(super) type Count = u128;
 
@@ -251,11 +254,11 @@ impl Terms {
         !self.any(parts.into_iter().map(Term::not))
     }
 
-    /// `anyOf`, in which the branches that only list values become one enum.
+    /// `anyOf`, in which the branches that only list a few values become one enum.
     pub(super) fn any_of(&mut self, mut branches: Vec<Term>) -> Term {
-        if branches.iter().filter(|&&branch| self.as_constants(branch).is_some()).count() > 1 {
+        if branches.iter().filter(|&&branch| self.short_list(branch).is_some()).count() > 1 {
             let listed = self.listed_by(&branches);
-            branches.retain(|&branch| self.as_constants(branch).is_none());
+            branches.retain(|&branch| self.short_list(branch).is_none());
             branches.push(self.constants(listed));
         }
         self.any(branches)
@@ -276,7 +279,7 @@ impl Terms {
     }
 
     fn are_plainly_disjoint(&self, branches: &[Term]) -> bool {
-        if branches.iter().all(|&branch| self.as_constants(branch).is_some()) {
+        if branches.iter().all(|&branch| self.short_list(branch).is_some()) {
             let listed = self.listed_by(branches);
             return listed.iter().collect::<FxHashSet<_>>().len() == listed.len();
         }
@@ -285,8 +288,12 @@ impl Terms {
     }
 
     fn listed_by(&self, branches: &[Term]) -> Vec<Instance> {
-        let lists = branches.iter().filter_map(|&branch| self.as_constants(branch));
+        let lists = branches.iter().filter_map(|&branch| self.short_list(branch));
         lists.flat_map(Constants::values).cloned().collect()
+    }
+
+    fn short_list(&self, term: Term) -> Option<&Constants> {
+        self.as_constants(term).filter(|list| list.values().len() <= MAX_MERGED_CONSTANTS)
     }
 
     pub(super) fn as_constants(&self, term: Term) -> Option<&Constants> {

@@ -154,3 +154,9 @@ fn the_validator_declines_what_depends_on_another_document() {
     assert_eq!(validator.accepts(&json!({})), Some(true));
     assert_eq!(validator.accepts(&json!({"a": 1})), None);
 }
+
+#[test]
+fn a_refusal_quotes_a_pattern_as_it_was_written() {
+    let validator = Validator::new(&json!({"pattern": "(?i)^a"}), Reading::Tool).unwrap();
+    assert_eq!(validator.refusals(&json!("b"))[0].message, r#""b" does not match "(?i)^a""#);
+}

@@ -22,6 +22,8 @@ const PATTERNS: [&str; 12] = [
     r"\ba\b",
     "(?<!a)b",
 ];
+const LETTERS: [&str; 7] = ["a", "b", "c", ".", "[ab]", "[^a]", r"\d"];
+const REPEATS: [&str; 7] = ["", "", "*", "+", "?", "{2}", "{0,2}"];
 
 /// Keywords that speak of the same kind of value, so that one schema has several that interact.
 const THEMES: [&[&str]; 4] = [
@@ -93,6 +95,34 @@ impl<'a> Generator<'a> {
         let mut second = first.clone();
         self.edit(&mut second, Place { levels: 2, theme, is_guarded: false });
         if self.below(2) == 0 { (first, second) } else { (second, first) }
+    }
+
+    /// Two string schemas whose patterns share a part.
+    pub(crate) fn pattern_pair(&mut self) -> (Value, Value) {
+        let shared = self.pattern(2);
+        let mut schema = || {
+            let pattern = format!("{}{shared}{}", self.pattern(1), self.pattern(1));
+            let bound = self.pick(&["minLength", "maxLength"]);
+            json!({"type": "string", "pattern": pattern, bound: self.below(4)})
+        };
+        (schema(), schema())
+    }
+
+    fn pattern(&mut self, levels: usize) -> String {
+        let (choice, inner) =
+            (self.below(if levels == 0 { 2 } else { 7 }), levels.saturating_sub(1));
+        match choice {
+            0 => self.pick(&["", "^", "$", r"\b", "(?<!a)", "(?<=b)"]).into(),
+            1 => self.letter(),
+            2 | 3 => self.pattern(inner) + &self.pattern(inner),
+            4 => format!("(?:{}|{})", self.pattern(inner), self.pattern(inner)),
+            5 => format!("({}{}){}", self.pattern(inner), self.pick(&LETTERS), self.pick(&REPEATS)),
+            _ => format!("(?{}{})", self.pick(&["=", "!"]), self.pattern(inner)),
+        }
+    }
+
+    fn letter(&mut self) -> String {
+        [self.pick(&LETTERS), self.pick(&REPEATS)].concat()
     }
 
     pub(crate) fn value(&mut self, levels: usize) -> Value {

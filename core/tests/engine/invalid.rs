@@ -44,3 +44,21 @@ fn a_reference_to_another_document_only_cancels_against_itself() {
         r#""x.json" is in another document, which is never fetched (at #/properties/a)"#.into();
     assert_eq!(prove(&with("x.json", 1), &with("y.json", 1)), Ok(Verdict::Unknown { reason }));
 }
+
+#[test]
+fn another_document_may_use_a_dynamic_anchor_that_changed() {
+    let list_of = |kind| json!({"$ref": "list.json", "$defs": {"item": {"$dynamicAnchor": "T", "type": kind}}});
+    assert!(matches!(prove(&list_of("string"), &list_of("null")), Ok(Verdict::Unknown { .. })));
+}
+
+#[test]
+fn too_many_anchors_are_refused_by_name() {
+    let anchored = |keyword: &str, count| {
+        let anchor = |index| json!({keyword: format!("a{index}")});
+        json!({"allOf": (0..count).map(anchor).collect::<Vec<_>>()})
+    };
+    let fault = |schema| prove(&schema, &json!(true)).unwrap_err().message;
+    assert!(fault(anchored("$dynamicAnchor", 200)).contains("100 dynamic anchors"));
+    let below_a_long_name = json!({"properties": {"n".repeat(1 << 20): anchored("$anchor", 200)}});
+    assert!(fault(below_a_long_name).contains("128 MiB"));
+}

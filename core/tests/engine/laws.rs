@@ -14,6 +14,11 @@ static VALUES: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let bytes: Vec<u8> = states.map(|state| state.to_be_bytes()[0]).take(40_000).collect();
     let mut generator = Generator::new(&bytes);
     let mut values: Vec<Value> = (0..3000).map(|index| generator.value(1 + index % 3)).collect();
+    let mut words = vec![String::new()];
+    for index in 0..85 {
+        words.extend(["a", "b", "1", "-"].map(|letter| words[index].clone() + letter));
+    }
+    values.extend(words.into_iter().map(Value::from));
     values.sort_by_cached_key(Value::to_string);
     values.dedup();
     values

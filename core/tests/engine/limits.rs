@@ -57,6 +57,23 @@ fn many_enum_values() {
 }
 
 #[test]
+fn a_long_enum_that_many_unions_use() {
+    let union = |tag| json!({"anyOf": [{"$ref": "#/$defs/long"}, {"const": format!("t{tag}")}]});
+    let long = json!({"enum": (0..WIDE).collect::<Vec<_>>()});
+    let tuple: Vec<_> = (0..WIDE).map(union).collect();
+    let schema = json!({"type": "array", "prefixItems": tuple, "$defs": {"long": long}});
+    assert_eq!(verdict(&schema, &json!({"type": "array"})), "proven");
+}
+
+#[test]
+fn a_long_witness_is_not_tried_on_each_branch_of_a_wide_union() {
+    let branches = (1..1000).map(|length| json!({"type": "string", "minLength": length}));
+    let items = json!({"anyOf": branches.chain([json!({"type": "null"})]).collect::<Vec<_>>()});
+    let nulls = json!({"type": "array", "minItems": 50_000, "items": {"type": "null"}});
+    assert_eq!(verdict(&json!({"allOf": [nulls], "items": items}), &json!(false)), "unknown");
+}
+
+#[test]
 fn many_tagged_branches_that_all_change() {
     let union = |leaf: Value| {
         let branch = |tag| json!({"type": "object", "required": ["kind"], "properties": {"kind": {"const": tag}, "v": leaf}});

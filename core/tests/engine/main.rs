@@ -1,5 +1,6 @@
 //! The schema engine, through `prove`.
 
+mod dialects;
 mod generate;
 mod invalid;
 mod laws;

@@ -40,6 +40,13 @@ proptest! {
     }
 
     #[test]
+    fn every_pair_of_patterns_is_decided(bytes in vec(any::<u8>(), 80)) {
+        let (a, b) = Generator::new(&bytes).pattern_pair();
+        let verdict = checked_verdict(&a, &b);
+        prop_assert!(!matches!(verdict, Verdict::Unknown { .. }), "\nA: {}\nB: {}", a, b);
+    }
+
+    #[test]
     fn a_schema_and_its_respellings_include_each_other((schema, _) in pairs()) {
         for respelled in respellings(&schema) {
             prop_assert_eq!(prove(&schema, &respelled), Ok(Verdict::Proven), "{}", respelled);

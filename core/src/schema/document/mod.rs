@@ -2,14 +2,16 @@
 
 mod keyword;
 mod reference;
+mod walk;
 
 use rustc_hash::FxHashMap;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 pub(super) use self::keyword::{Draft, Shape, Step, type_names};
 pub(super) use self::reference::{Link, REFERENCE_KEYWORDS};
 use super::instance::MAX_DEPTH;
 use super::{InvalidSchema, Reading};
+use crate::json::escape_segment;
 
 /// Identifies a node of a document while that is borrowed.
 pub(super) fn address(node: &Value) -> usize {
@@ -36,6 +38,9 @@ pub(super) struct Document<'a> {
     homes: FxHashMap<usize, usize>,
     links: FxHashMap<(usize, &'static str), Link<'a>>,
     unresolved: Vec<(&'a Value, &'static str)>,
+    dynamic_anchor_count: usize,
+    /// The length of all pointers and URIs made so far.
+    location_bytes: usize,
     /// The pointer of the start of the current walk.
     origin: String,
     /// The way from there to the node that the walk is at.
@@ -66,6 +71,8 @@ impl<'a> Document<'a> {
             homes: FxHashMap::default(),
             links: FxHashMap::default(),
             unresolved: Vec::new(),
+            dynamic_anchor_count: 0,
+            location_bytes: 0,
             origin: String::new(),
             path: Vec::new(),
         };
@@ -118,131 +125,6 @@ impl<'a> Document<'a> {
         let mut path = Vec::new();
         find_path(self.root, node, &mut path).then(|| pointer("", &path))
     }
-
-    fn walk_from(&mut self, node: &'a Value, home: usize, at: &str) -> Result<(), InvalidSchema> {
-        if self.is_subschema(node) {
-            return Ok(());
-        }
-        self.path.clear();
-        at.clone_into(&mut self.origin);
-        self.walk(node, home)
-    }
-
-    fn walk(&mut self, node: &'a Value, outer: usize) -> Result<(), InvalidSchema> {
-        let members = match node {
-            Value::Bool(_) => return Ok(()),
-            Value::Object(members) => members,
-            _ => return Err(self.invalid("a schema must be an object, true or false".into())),
-        };
-        if self.path.len() > 2 * MAX_DEPTH {
-            return Err(self.invalid(format!("schemas are nested over {MAX_DEPTH} levels deep")));
-        }
-        let home = self.enter(node, members, outer)?;
-        let draft = self.resources[home].draft;
-        let waiting = self.unresolved.len();
-        for (keyword, value) in members {
-            let Some(shape) = draft.shape_of(keyword) else { continue };
-            if let Err(error) = self.walk_keyword(keyword, shape, value, home) {
-                self.unresolved.truncate(waiting);
-                return Err(error);
-            }
-            if keyword.starts_with('$') {
-                self.note_core_keyword(node, keyword, value, home);
-            }
-        }
-        self.homes.insert(address(node), home);
-        Ok(())
-    }
-
-    fn walk_keyword(
-        &mut self,
-        keyword: &'a str,
-        shape: Shape,
-        value: &'a Value,
-        home: usize,
-    ) -> Result<(), InvalidSchema> {
-        self.path.push(Step::Name(keyword));
-        if let Err(expected) = shape.check(value, self.reading) {
-            return Err(self.invalid(format!("\"{keyword}\" must be {expected}")));
-        }
-        for (step, subschema) in shape.subschemas(value) {
-            self.path.push(step);
-            self.walk(subschema, home)?;
-            self.path.pop();
-        }
-        self.path.pop();
-        Ok(())
-    }
-
-    /// The resource that `node` belongs to, which is a new one if it has an id.
-    fn enter(
-        &mut self,
-        node: &'a Value,
-        members: &'a Map<String, Value>,
-        outer: usize,
-    ) -> Result<usize, InvalidSchema> {
-        let is_root = std::ptr::eq(node, self.resources[outer].root);
-        let declared = members.get("$schema").and_then(Value::as_str).and_then(Draft::named);
-        let draft = declared.filter(|_| !is_root).unwrap_or(self.resources[outer].draft);
-        let Some(id) = members.get(draft.id_keyword()).and_then(Value::as_str) else {
-            return Ok(outer);
-        };
-        if draft.ignores_ref_siblings() && members.contains_key("$ref") {
-            return Ok(outer);
-        }
-        declared_draft(node, self.reading).map_err(|error| self.invalid(error.message))?;
-        let (location, anchor) = id.split_once('#').unwrap_or((id, ""));
-        let home = match reference::join(&self.resources[outer].uri, location) {
-            Some(uri) if !location.is_empty() => self.add_resource(node, uri, draft),
-            _ => outer,
-        };
-        if !anchor.is_empty() {
-            self.add_anchor(home, anchor, node);
-        }
-        Ok(home)
-    }
-
-    fn note_core_keyword(&mut self, node: &'a Value, keyword: &str, value: &'a Value, home: usize) {
-        match (keyword, value) {
-            ("$anchor", Value::String(name)) => self.add_anchor(home, name, node),
-            ("$dynamicAnchor", Value::String(name)) => {
-                self.add_anchor(home, name, node);
-                self.resources[home].dynamic_anchors.push((name, node));
-            }
-            ("$recursiveAnchor", Value::Bool(true)) => {
-                let resource = &mut self.resources[home];
-                if std::ptr::eq(resource.root, node) {
-                    resource.dynamic_anchors.push(("", node));
-                }
-            }
-            _ => {
-                let reference = REFERENCE_KEYWORDS.into_iter().find(|known| *known == keyword);
-                self.unresolved.extend(reference.map(|keyword| (node, keyword)));
-            }
-        }
-    }
-
-    fn add_resource(&mut self, root: &'a Value, uri: String, draft: Draft) -> usize {
-        let index = self.resources.len();
-        self.resource_by_uri.insert(uri.clone(), index);
-        let (anchors, dynamic_anchors) = Default::default();
-        let pointer = self.here();
-        self.resources.push(Resource { draft, dynamic_anchors, root, uri, pointer, anchors });
-        index
-    }
-
-    fn add_anchor(&mut self, home: usize, name: &'a str, node: &'a Value) {
-        let here = self.here();
-        self.resources[home].anchors.insert(name, (node, here));
-    }
-
-    fn here(&self) -> String {
-        pointer(&self.origin, &self.path)
-    }
-
-    fn invalid(&self, message: String) -> InvalidSchema {
-        InvalidSchema { pointer: self.here(), message }
-    }
 }
 
 fn declared_draft(node: &Value, reading: Reading) -> Result<Option<Draft>, InvalidSchema> {
@@ -269,7 +151,7 @@ fn pointer(origin: &str, path: &[Step<'_>]) -> String {
     path.iter().fold(origin.to_owned(), |text, step| match step {
         Step::Itself => text,
         Step::Index(index) => text + "/" + &index.to_string(),
-        Step::Name(name) => text + "/" + &name.replace('~', "~0").replace('/', "~1"),
+        Step::Name(name) => text + "/" + &escape_segment(name),
     })
 }
 

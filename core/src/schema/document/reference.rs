@@ -42,6 +42,7 @@ impl<'a> Document<'a> {
 
     pub(super) fn resolve_references(&mut self) -> Result<(), InvalidSchema> {
         while let Some((node, keyword)) = self.unresolved.pop() {
+            self.check_limits()?;
             let text = node[keyword].as_str().unwrap_or_default();
             let link = self.resolve(self.homes[&address(node)], text)?;
             self.links.insert((address(node), keyword), link);
@@ -53,7 +54,7 @@ impl<'a> Document<'a> {
         let (location, fragment) = text.split_once('#').unwrap_or((text, ""));
         let mut home = from;
         if !location.is_empty() {
-            let Some(uri) = join(&self.resources[from].uri, location) else {
+            let Some(uri) = self.absolute(from, location) else {
                 return Ok(Link::Dangling);
             };
             let Some(found) = self.resource_at(&uri)? else {
@@ -67,6 +68,7 @@ impl<'a> Document<'a> {
         let Some((node, pointer)) = self.look_up(home, &fragment) else {
             return Ok(Link::Dangling);
         };
+        self.location_bytes += pointer.len();
         self.walk_from(node, home, &pointer)?;
         Ok(Link::Local { node, pointer })
     }
@@ -90,12 +92,15 @@ impl<'a> Document<'a> {
         }
         Ok(self.resource_by_uri.get(uri).copied())
     }
-}
 
-/// `location` made absolute; `None` if it is no URI reference.
-pub(super) fn join(base: &str, location: &str) -> Option<String> {
-    let base = uri::from_str(base).ok()?;
-    Some(uri::resolve_against(&base.borrow(), location).ok()?.into_string())
+    /// `location` as seen from the resource `home`; `None` if it is no URI reference.
+    pub(super) fn absolute(&mut self, home: usize, location: &str) -> Option<String> {
+        let base = &self.resources[home].uri;
+        self.location_bytes += base.len();
+        Some(
+            uri::resolve_against(&uri::from_str(base).ok()?.borrow(), location).ok()?.into_string(),
+        )
+    }
 }
 
 fn meta_schema(uri: &str) -> Option<&'static Value> {

@@ -12,6 +12,8 @@ use crate::schema::term::{Count, Limit, Node, Term};
 
 /// Larger counts become opaque, so that sums of counts cannot overflow.
 const MAX_COUNT: Count = 1 << 80;
+const UNKNOWN_CLASSES: &str =
+    r"a pattern is not ECMA-262, so its \d, \w, \s and \b may or may not go beyond ASCII";
 
 impl<'a> Lowering<'_, 'a> {
     /// The conjunction of the keywords of one subschema.
@@ -142,10 +144,20 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     pub(super) fn pattern(&mut self, source: &str, at: &Value) -> Term {
-        match self.languages.pattern(source) {
-            Ok(language) => self.terms.intern(Node::Matches(language)),
-            Err(why) => self.fail(at, format!("{source:?} is not a regular expression: {why}")),
-        }
+        let meanings = match self.languages.pattern(source) {
+            Ok(meanings) => meanings,
+            Err(why) => {
+                return self.fail(at, format!("{source:?} is not a regular expression: {why}"));
+            }
+        };
+        let ascii = self.terms.intern(Node::Matches(meanings.ascii));
+        let Some(unicode) = meanings.unicode else { return ascii };
+        let unicode = self.terms.intern(Node::Matches(unicode));
+        let is_unicode = self.terms.opaque(Term::ANY, UNKNOWN_CLASSES.into());
+        // The first case adds nothing, but decides a string on which the two meanings agree.
+        let cases = [[ascii, unicode], [!is_unicode, ascii], [is_unicode, unicode]];
+        let cases = cases.map(|case| self.terms.all(case));
+        self.terms.any(cases)
     }
 
     fn assertion(&mut self, site: Site<'a>, keyword: &str, value: &'a Value) -> Option<Term> {

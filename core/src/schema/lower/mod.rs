@@ -18,6 +18,7 @@ use super::term::{Node, Term, Terms};
 const MAX_NESTING: usize = 48;
 /// Dynamic scopes and `unevaluated*` copy parts of a document, with at most this much work.
 const MAX_COPYING: usize = 1_000_000;
+const TOO_MANY_SCOPES: &str = "$dynamicRef has too many scopes to follow";
 
 /// The dynamic anchors in force, each bound by the outermost resource that has it.
 type Scope<'a> = Vec<(&'a str, &'a Value)>;
@@ -118,6 +119,9 @@ impl<'a> Lowering<'_, 'a> {
         if let Value::Bool(accepts) = site.node {
             return Term::ANY.signed(*accepts);
         }
+        if site.scope > 1 && !self.may_copy(1) {
+            return self.terms.unique_opaque(TOO_MANY_SCOPES);
+        }
         let site = self.enter(site);
         match self.lowered.known.get(&site.key()) {
             Some(Some(term)) => return *term,
@@ -125,7 +129,7 @@ impl<'a> Lowering<'_, 'a> {
             None => {}
         }
         if site.scope > 1 && !self.may_copy(8 + self.lowered.scopes[site.scope].len()) {
-            return self.terms.unique_opaque("$dynamicRef has too many scopes to follow");
+            return self.terms.unique_opaque(TOO_MANY_SCOPES);
         }
         if self.depth >= MAX_NESTING {
             let alias = self.alias(site);
@@ -183,7 +187,11 @@ impl<'a> Lowering<'_, 'a> {
             Some(Link::Local { node, .. }) => *node,
             Some(Link::Remote(uri)) => {
                 let reason = format!("{uri:?} is in another document, which is never fetched");
-                return Err(self.terms.opaque(Term::ANY, reason));
+                // The other document may use a dynamic anchor of this one, which may have changed.
+                return Err(match self.lowered.scopes[site.scope].is_empty() {
+                    true => self.terms.opaque(Term::ANY, reason),
+                    false => self.terms.unique_opaque(&reason),
+                });
             }
             Some(Link::Dangling) | None => {
                 let message = format!("{text:?} points to nothing in this schema");

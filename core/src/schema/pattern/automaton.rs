@@ -3,12 +3,11 @@
 //! A thread that passes a lookahead owes it: the lookahead's own threads run beside it until they
 //! settle. A lookbehind is a second automaton that runs from the start of the string.
 
-use std::hash::Hash;
-use std::rc::Rc;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alphabet::Alphabet;
+use super::charset::contains;
+use super::lists::Lists;
 use super::nfa::{ACCEPT, MATCHED, Nfa, Node, NodeId};
 use crate::schema::budget::{Budget, Metered};
 
@@ -38,40 +37,12 @@ struct Position {
     stepped: FxHashMap<SetId, SetId>,
 }
 
-/// Numbers distinct lists.
-pub(super) struct Lists<T> {
-    lists: Vec<Rc<[T]>>,
-    ids: FxHashMap<Rc<[T]>, u32>,
-}
-
-impl<T: Copy + Eq + Hash> Lists<T> {
-    pub(super) fn starting_with(first: &[&[T]]) -> Self {
-        let mut lists = Self { lists: Vec::new(), ids: FxHashMap::default() };
-        for list in first {
-            lists.id(list);
-        }
-        lists
-    }
-
-    pub(super) fn id(&mut self, list: &[T]) -> u32 {
-        if let Some(&id) = self.ids.get(list) {
-            return id;
-        }
-        let (id, list) = (self.lists.len() as u32, Rc::<[T]>::from(list));
-        self.lists.push(list.clone());
-        self.ids.insert(list, id);
-        id
-    }
-
-    pub(super) fn get(&self, id: u32) -> &Rc<[T]> {
-        &self.lists[id as usize]
-    }
-}
-
 pub(in crate::schema) struct Automaton {
     nfa: Nfa,
     pub(super) alphabet: Alphabet,
     sets: Lists<Thread>,
+    /// For each set, whether it accepts a string that ends there.
+    accepting: Vec<bool>,
     debts: Lists<Debt>,
     /// A state is the set of each lookbehind, then the set of the pattern itself.
     states: Lists<SetId>,
@@ -87,6 +58,7 @@ impl Automaton {
             alphabet: Alphabet::of(&nfa.classes, budget)?,
             nfa,
             sets: Lists::starting_with(&[&[], &[SUCCESS]]),
+            accepting: vec![false, true],
             debts: Lists::starting_with(&[&[]]),
             states: Lists::starting_with(&[]),
             transitions: FxHashMap::default(),
@@ -118,7 +90,7 @@ impl Automaton {
     }
 
     pub(super) fn accepts(&self, state: StateId) -> bool {
-        self.accepts_here(self.main_set(state))
+        self.accepting[self.main_set(state) as usize]
     }
 
     pub(super) fn next(
@@ -145,7 +117,7 @@ impl Automaton {
         let mut sets = self.states.get(state).to_vec();
         let threads = self.sets.get(self.main_set(state)).clone();
         let alone = |thread: &Thread| {
-            sets[self.nfa.lookbehinds.len()] = self.sets.id(&[*thread]);
+            sets[self.nfa.lookbehinds.len()] = self.set_of(&[*thread]);
             self.states.id(&sets)
         };
         threads.iter().map(alone).collect()
@@ -167,10 +139,15 @@ impl Automaton {
         self.states.get(state)[self.nfa.lookbehinds.len()]
     }
 
-    fn accepts_here(&self, set: SetId) -> bool {
-        let is_paid = |&(set, positive): &Debt| self.accepts_here(set) == positive;
-        let mut arrived = self.sets.get(set).iter().take_while(|thread| thread.node == ACCEPT);
-        arrived.any(|thread| self.debts.get(thread.debts).iter().all(is_paid))
+    fn set_of(&mut self, threads: &[Thread]) -> SetId {
+        let set = self.sets.id(threads);
+        if set as usize == self.accepting.len() {
+            let is_paid = |&(set, positive): &Debt| self.accepting[set as usize] == positive;
+            let mut arrived = threads.iter().take_while(|thread| thread.node == ACCEPT);
+            let accepts = arrived.any(|thread| self.debts.get(thread.debts).iter().all(is_paid));
+            self.accepting.push(accepts);
+        }
+        set
     }
 
     /// Builds a state set by set, so that each one sees the lookbehinds before it.
@@ -206,7 +183,7 @@ impl Automaton {
         for thread in threads.iter() {
             let node = match &self.nfa.nodes[thread.node as usize] {
                 Node::Accept => ACCEPT,
-                Node::Char(class, next) if contains(class.ranges(), letter) => *next,
+                Node::Char(class, next) if contains(class, letter) => *next,
                 _ => continue,
             };
             let mut debts = Some(NO_DEBTS);
@@ -259,7 +236,7 @@ impl Automaton {
             }
         }
         waiting.sort_unstable();
-        Ok(self.sets.id(&waiting))
+        Ok(self.set_of(&waiting))
     }
 
     /// `None` if the debt can never be paid.
@@ -279,9 +256,4 @@ impl Automaton {
         }
         Ok(Some(self.debts.id(&list)))
     }
-}
-
-fn contains(ranges: &[regex_syntax::hir::ClassUnicodeRange], letter: char) -> bool {
-    let after = ranges.partition_point(|range| range.end() < letter);
-    ranges.get(after).is_some_and(|range| range.start() <= letter)
 }

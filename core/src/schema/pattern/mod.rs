@@ -1,9 +1,13 @@
 //! Patterns and formats as languages of strings.
 
 mod alphabet;
+mod ast;
 mod automaton;
+mod charset;
 mod format;
+mod lists;
 mod nfa;
+mod portable;
 mod product;
 mod syntax;
 
@@ -12,11 +16,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use self::ast::Ast;
 use self::automaton::Automaton;
 pub(super) use self::format::Format;
-pub(super) use self::nfa::Bias;
+use self::nfa::Bias;
+pub(super) use self::portable::Portable;
 pub(super) use self::product::{Demand, Walk, Word, shortest};
-use self::syntax::{Ast, Unparsed};
+use self::syntax::{Classes, Spelling, Unparsed, parse};
 use super::budget::{Budget, Metered};
 use super::validator::Backtracker;
 
@@ -24,11 +30,17 @@ use super::validator::Backtracker;
 const COMPILE_STEPS: usize = 1_500_000;
 /// The share of the budget for matching one string, besides its length.
 const MATCH_STEPS: usize = 1_000_000;
-/// Longer patterns are not parsed.
-const MAX_SOURCE_BYTES: usize = 1 << 18;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct LanguageId(usize);
+
+/// What a pattern can mean.
+#[derive(Clone, Copy)]
+pub(super) struct Meanings {
+    pub ascii: LanguageId,
+    /// Only for a pattern that was written for another engine, if its classes make a difference.
+    pub unicode: Option<LanguageId>,
+}
 
 /// What an automaton is wanted for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -39,7 +51,7 @@ pub(super) enum Purpose {
 }
 
 enum Source {
-    Pattern { text: Rc<str>, backtracker: Option<Backtracker> },
+    Pattern { text: Rc<str>, classes: Classes, backtracker: Option<Backtracker> },
     Format(&'static Format),
 }
 
@@ -49,24 +61,33 @@ type Shared = Rc<RefCell<Automaton>>;
 #[derive(Default)]
 pub(super) struct Languages {
     sources: Vec<Source>,
-    patterns: FxHashMap<Rc<str>, LanguageId>,
+    patterns: FxHashMap<Rc<str>, Meanings>,
     formats: FxHashMap<&'static str, LanguageId>,
     automata: FxHashMap<(LanguageId, Option<Bias>), Shared>,
 }
 
 impl Languages {
     /// The error says why no dialect can read `source`.
-    pub(super) fn pattern(&mut self, source: &str) -> Result<LanguageId, &'static str> {
-        if let Some(&id) = self.patterns.get(source) {
-            return Ok(id);
+    pub(super) fn pattern(&mut self, source: &str) -> Result<Meanings, &'static str> {
+        if let Some(&known) = self.patterns.get(source) {
+            return Ok(known);
         }
-        if let Err(Unparsed::Invalid(why)) = parse(source) {
-            return Err(why);
-        }
-        let (id, text) = (LanguageId(self.sources.len()), Rc::<str>::from(source));
-        self.patterns.insert(text.clone(), id);
-        self.sources.push(Source::Pattern { text, backtracker: None });
-        Ok(id)
+        let is_ambiguous = match parse(source, Classes::Ascii) {
+            Err(Unparsed::Invalid(why)) => return Err(why),
+            Ok((ascii, Spelling::Foreign)) => {
+                !parse(source, Classes::Unicode).is_ok_and(|(unicode, _)| unicode == ascii)
+            }
+            _ => false,
+        };
+        let text = Rc::<str>::from(source);
+        let mut add = |classes| {
+            self.sources.push(Source::Pattern { text: text.clone(), classes, backtracker: None });
+            LanguageId(self.sources.len() - 1)
+        };
+        let ascii = add(Classes::Ascii);
+        let meanings = Meanings { ascii, unicode: is_ambiguous.then(|| add(Classes::Unicode)) };
+        self.patterns.insert(text, meanings);
+        Ok(meanings)
     }
 
     pub(super) fn format(&mut self, format: &'static Format) -> LanguageId {
@@ -140,8 +161,11 @@ impl Languages {
         let verdict = budget.allow(steps, |budget| automaton.matches(text, budget));
         match (verdict, &mut self.sources[id.0]) {
             (Some(verdict), _) if !verdict || automaton.is_exact() => Ok(Some(verdict)),
-            (_, Source::Pattern { text: source, backtracker }) => {
-                backtracker.get_or_insert_with(|| Backtracker::new(source)).matches(text, budget)
+            // The backtracker knows only the ASCII classes.
+            (_, Source::Pattern { classes: Classes::Unicode, .. }) if !text.is_ascii() => Ok(None),
+            (_, Source::Pattern { backtracker: Some(known), .. }) => known.matches(text, budget),
+            (_, Source::Pattern { text: source, backtracker, .. }) => {
+                backtracker.insert(Backtracker::new(source, budget)?).matches(text, budget)
             }
             (_, Source::Format(_)) => Ok(None),
         }
@@ -157,28 +181,26 @@ impl Languages {
         if let Some(known) = self.automata.get(&(id, bias)) {
             return Ok(known.clone());
         }
-        let whole = |grammar: fn() -> String| parse(&format!("^(?:{})$", grammar()));
+        let whole =
+            |grammar: fn() -> String| parse(&format!("^(?:{})$", grammar()), Classes::Ascii);
         let ast = match (&self.sources[id.0], bias) {
-            (Source::Pattern { text, .. }, _) => parse(text),
+            (Source::Pattern { text, classes, .. }, _) => parse(text, *classes),
             (Source::Format(Format { strict: Some(strict), .. }), Some(Bias::Narrow)) => {
                 whole(*strict)
             }
-            (Source::Format(Format { lax: Some(lax), .. }), Some(Bias::Wide)) => parse(lax),
+            (Source::Format(Format { lax: Some(lax), .. }), Some(Bias::Wide)) => {
+                parse(lax, Classes::Ascii)
+            }
             (Source::Format(_), Some(_)) => return self.automaton(id, None, budget),
             (Source::Format(format), None) => whole(format.grammar),
         };
         let side = bias.unwrap_or(Bias::Wide);
-        let built = ast.ok().and_then(|ast| budget.allow(COMPILE_STEPS, |b| build(&ast, side, b)));
+        let built =
+            ast.ok().and_then(|(ast, _)| budget.allow(COMPILE_STEPS, |b| build(&ast, side, b)));
         // A backreference alone is every string or none, which is all that can be said here.
         let automaton = built.map_or_else(|| build(&Ast::Backreference, side, budget), Ok)?;
         Ok(self.automata.entry((id, bias)).or_insert(automaton).clone())
     }
-}
-
-fn parse(source: &str) -> Result<Ast, Unparsed> {
-    // A Unicode property takes kilobytes once parsed.
-    let size = source.len() + 128 * (source.matches("\\p").count() + source.matches("\\P").count());
-    if size > MAX_SOURCE_BYTES { Err(Unparsed::Foreign) } else { syntax::parse(source) }
 }
 
 fn build(ast: &Ast, bias: Bias, budget: &mut Budget) -> Metered<Shared> {

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use regex_syntax::hir::ClassUnicode;
 use rustc_hash::FxHashMap;
 
-use super::syntax::{Ast, any_char};
+use super::ast::Ast;
+use super::charset::any_char;
 use crate::schema::budget::{Budget, Exhausted, Metered};
 
 /// Whether each lookbehind holds is kept in one bit.
@@ -40,13 +41,13 @@ pub(super) struct Nfa {
 
 /// Which way to err on what no automaton can match.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(in crate::schema) enum Bias {
+pub(super) enum Bias {
     Wide,
     Narrow,
 }
 
 impl Bias {
-    pub(in crate::schema) fn flipped_if(self, flip: bool) -> Bias {
+    pub(super) fn flipped_if(self, flip: bool) -> Bias {
         if (self == Bias::Wide) == flip { Bias::Narrow } else { Bias::Wide }
     }
 }
@@ -72,12 +73,7 @@ fn is_anchored(ast: &Ast) -> bool {
 }
 
 fn looks_ahead(ast: &Ast) -> bool {
-    match ast {
-        Ast::Sequence(parts) | Ast::Choice(parts) => parts.iter().any(looks_ahead),
-        Ast::Look { behind: false, .. } => true,
-        Ast::Repeat { body, .. } | Ast::Look { body, .. } => looks_ahead(body),
-        Ast::Set(_) | Ast::Start | Ast::Backreference => false,
-    }
+    ast.has(|node| matches!(node, Ast::Look { behind: false, .. }))
 }
 
 struct Compiler<'a> {

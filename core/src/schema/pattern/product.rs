@@ -6,7 +6,8 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alphabet::Alphabet;
-use super::automaton::{Automaton, Lists, StateId};
+use super::automaton::{Automaton, StateId};
+use super::lists::Lists;
 use crate::schema::budget::{Budget, Metered};
 use crate::schema::instance::MAX_LENGTH;
 use crate::schema::term::Count;

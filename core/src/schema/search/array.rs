@@ -1,7 +1,7 @@
 //! Arrays: what each position allows, sorted into cells by the counts that an item adds to.
 
 use super::counting::{Counter, Layout};
-use super::string::Sizes;
+use super::sizes::Sizes;
 use super::{Outcome, Solver};
 use crate::schema::budget::Metered;
 use crate::schema::term::{Count, Node, Term};

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::array::{Arrays, Cell, Repeats};
 use super::distinct::Supplies;
-use super::string::Sizes;
+use super::sizes::Sizes;
 use super::{Cause, Outcome, Solver};
 use crate::schema::budget::Metered;
 use crate::schema::instance::{Instance, MAX_MEMBERS};

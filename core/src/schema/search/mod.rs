@@ -11,9 +11,11 @@ mod distinct;
 mod evaluate;
 mod facts;
 mod forks;
+mod guesses;
 mod names;
 mod number;
 mod object;
+mod sizes;
 mod string;
 mod union;
 

@@ -4,15 +4,18 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::facts::{Facts, about_member};
+use super::guesses::next_names;
 use super::names::{Names, Rule};
-use super::string::Sizes;
-use super::{Cause, Doubt, Outcome, Solver};
+use super::sizes::Sizes;
+use super::{Cause, Outcome, Solver};
 use crate::schema::budget::Metered;
 use crate::schema::instance::{Instance, MAX_MEMBERS, Name};
 use crate::schema::term::{Count, Node, Term};
 
 /// Each demand takes a level of the stack.
 const MAX_DEMANDS: usize = 100;
+/// For an object too large to build, this many usable names count as endless.
+const PLENTY: usize = 2_000;
 
 /// The properties chosen so far, each with the terms that demands have put on its value.
 type Chosen = BTreeMap<Name, Vec<Term>>;
@@ -41,14 +44,14 @@ impl Solver {
         // A demand that fails by itself must not be found out anew for each place of the others.
         let demands = std::mem::take(&mut plan.demands);
         for demand in demands.iter().filter(|_| demands.len() > 1) {
-            if !self.place(std::slice::from_ref(demand), &demands, &mut plan, true)? {
+            if !self.may_place(*demand, &demands, &mut plan)? {
                 return Ok(Outcome::Empty);
             }
         }
         if demands.len() > MAX_DEMANDS {
             return Ok(Outcome::Unknown(Cause::TooDeep.at(goal)));
         }
-        if !self.place(&demands, &demands, &mut plan, false)? {
+        if !self.place(&demands, &demands, &mut plan)? {
             return Ok(Outcome::failure(plan.names.doubt));
         }
         plan.names.doubt = None;
@@ -94,29 +97,22 @@ impl Solver {
             .map_or_else(|| Outcome::Found(Instance::Object(Rc::new(members))), Outcome::Unknown))
     }
 
-    /// Gives each of `rest` a property, and says whether that may be possible.
-    ///
-    /// Without `is_trial`, true means that the properties are now in the plan. A trial leaves the
-    /// plan as it was, and false from it is a proof.
-    fn place(
-        &mut self,
-        rest: &[Rule],
-        all: &[Rule],
-        plan: &mut Plan<'_>,
-        is_trial: bool,
-    ) -> Metered<bool> {
-        if is_trial {
-            let (chosen, doubt) = (plan.chosen.clone(), plan.names.doubt.take());
-            self.budget.spend(4 * chosen.len())?;
-            let is_possible = self.place(rest, all, plan, false)? || plan.names.doubt.is_some();
-            (plan.chosen, plan.names.doubt) = (chosen, doubt);
-            return Ok(is_possible);
-        }
+    /// False only if it is proven that no property can meet `demand`. The plan stays as it was.
+    fn may_place(&mut self, demand: Rule, all: &[Rule], plan: &mut Plan<'_>) -> Metered<bool> {
+        let (chosen, doubt) = (plan.chosen.clone(), plan.names.doubt.take());
+        self.budget.spend(4 * chosen.len())?;
+        let is_possible = self.place(&[demand], all, plan)? || plan.names.doubt.is_some();
+        (plan.chosen, plan.names.doubt) = (chosen, doubt);
+        Ok(is_possible)
+    }
+
+    /// Gives each of `rest` a property in the plan. A failure without proof leaves a doubt there.
+    fn place(&mut self, rest: &[Rule], all: &[Rule], plan: &mut Plan<'_>) -> Metered<bool> {
         let Some((demand, rest)) = rest.split_first() else { return Ok(true) };
         let has_room = (plan.chosen.len() as Count) < plan.sizes.max;
         let unused =
             plan.optional.iter().filter(|name| has_room && !plan.chosen.contains_key(*name));
-        let mut taken: Vec<Name> = plan.chosen.keys().chain(unused).cloned().collect();
+        let taken: Vec<Name> = plan.chosen.keys().chain(unused).cloned().collect();
         self.budget.spend(4 + taken.len())?;
         for name in &taken {
             let applies = self.holds(demand.names, &Instance::String(name.clone()))?;
@@ -128,7 +124,7 @@ impl Solver {
             return Ok(false);
         }
         // Unmentioned names that every rule and demand treats alike are interchangeable.
-        let mut wanted = vec![demand.names, !self.name_list(&mut taken)?];
+        let mut wanted = vec![demand.names, !self.name_list(taken)?];
         while let Some(name) = self.fresh_name(&wanted, demand.values, &mut plan.names)? {
             if self.place_at(&name, *demand, rest, all, plan)? {
                 return Ok(true);
@@ -154,7 +150,7 @@ impl Solver {
         }
         plan.chosen.insert(name.clone(), extra);
         self.depth += 1;
-        let is_placed = self.place(rest, all, plan, false)?;
+        let is_placed = self.place(rest, all, plan)?;
         self.depth -= 1;
         match before {
             _ if is_placed => {}
@@ -177,11 +173,11 @@ impl Solver {
             }
         }
         // Past the size limit, only a shortage of names can still decide the matter.
-        let limit = if plan.sizes.min > MAX_MEMBERS as Count { 2_000 } else { MAX_MEMBERS };
+        let limit = if plan.sizes.min > MAX_MEMBERS as Count { PLENTY } else { MAX_MEMBERS };
         let mut last: Option<Name> = None;
         while is_short(plan) {
             if plan.chosen.len() > limit {
-                plan.names.doubt = Some(too_large(goal));
+                plan.names.doubt = Some(Cause::ValueTooLarge.at(goal));
                 return Ok(false);
             }
             let Some(name) = self.next_padding(last.as_deref(), plan)? else { return Ok(false) };
@@ -192,22 +188,18 @@ impl Solver {
     }
 
     fn next_padding(&mut self, last: Option<&str>, plan: &mut Plan<'_>) -> Metered<Option<Name>> {
-        for guess in super::distinct::next_names(last.unwrap_or_default()) {
+        for guess in next_names(last.unwrap_or_default()) {
             if !plan.chosen.contains_key(&guess) && self.is_usable(&guess, &mut plan.names)? {
                 return Ok(Some(guess));
             }
         }
-        let mut taken: Vec<Name> = plan.chosen.keys().chain(&plan.optional).cloned().collect();
-        let wanted = [!self.name_list(&mut taken)?];
+        let taken: Vec<Name> = plan.chosen.keys().chain(&plan.optional).cloned().collect();
+        let wanted = [!self.name_list(taken)?];
         self.fresh_name(&wanted, Term::ANY, &mut plan.names)
     }
 
-    fn name_list(&mut self, names: &mut Vec<Name>) -> Metered<Term> {
+    fn name_list(&mut self, names: Vec<Name>) -> Metered<Term> {
         self.budget.spend(6 * names.len())?;
-        Ok(self.terms.names(names.drain(..)))
+        Ok(self.terms.names(names))
     }
-}
-
-fn too_large(goal: Term) -> Doubt {
-    Cause::ValueTooLarge.at(goal)
 }

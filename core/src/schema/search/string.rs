@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::sizes::Sizes;
 use super::{Cause, Outcome, Solver};
 use crate::schema::budget::Metered;
 use crate::schema::instance::{Instance, MAX_LENGTH, Name};
@@ -12,34 +13,6 @@ use crate::schema::term::{Count, Node, Term};
 const WALK_STEPS: usize = 1_000_000;
 /// How many strings are tried on a pattern that automata can only approximate.
 const MAX_GUESSES: usize = 40;
-
-/// The least and greatest size that some atoms allow.
-#[derive(Clone, Copy)]
-pub(super) struct Sizes {
-    pub min: Count,
-    pub max: Count,
-}
-
-impl Default for Sizes {
-    fn default() -> Self {
-        Self { min: 0, max: Sizes::UNBOUNDED }
-    }
-}
-
-impl Sizes {
-    /// Above any sum of the counts in a schema.
-    pub(super) const UNBOUNDED: Count = 1 << 120;
-
-    pub(super) fn add(&mut self, node: &Node, positive: bool) {
-        match (node, positive) {
-            (Node::MinSize(_, size), true) => self.min = self.min.max(*size),
-            (Node::MaxSize(_, size), true) => self.max = self.max.min(*size),
-            (Node::MinSize(_, size), false) => self.max = self.max.min(size - 1),
-            (Node::MaxSize(_, size), false) => self.min = self.min.max(size + 1),
-            _ => {}
-        }
-    }
-}
 
 #[derive(Default)]
 struct Strings {

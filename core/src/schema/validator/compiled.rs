@@ -1,20 +1,17 @@
 //! Compiles a schema when it is first needed, and only as much of it as the values reach.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::sync::{Arc, LazyLock};
 
-use jsonschema::{PatternCache, PatternOptions, ValidationOptions};
 use serde_json::{Map, Value, json};
 
+use super::patterns::options;
 use crate::schema::Reading;
 use crate::schema::document::{Document, Draft, Link};
 use crate::schema::pattern::Format;
 
-pub(super) const BACKTRACK_LIMIT: usize = 200_000;
 /// After this many partial builds there are evidently many values, and the whole is compiled.
 const MAX_PARTIAL_BUILDS: usize = 4;
-/// The cache of compiled patterns has no bound of its own, so it is replaced now and then.
-const BUILDS_PER_PATTERN_CACHE: usize = 256;
 
 pub(super) struct Compiled {
     asserts_formats: bool,
@@ -87,19 +84,6 @@ fn only_refers_to_definitions(document: &Document<'_>) -> bool {
             }
             Link::Remote(_) | Link::Dangling => true,
         })
-}
-
-pub(super) fn options<'a>() -> ValidationOptions<'a> {
-    thread_local! {
-        static PATTERNS: RefCell<PatternCache> = RefCell::default();
-        static BUILDS: Cell<usize> = const { Cell::new(0) };
-    }
-    if BUILDS.replace((BUILDS.get() + 1) % BUILDS_PER_PATTERN_CACHE) == 0 {
-        PATTERNS.take();
-    }
-    jsonschema::options()
-        .with_pattern_options(PatternOptions::fancy_regex().backtrack_limit(BACKTRACK_LIMIT))
-        .with_pattern_cache(PATTERNS.with_borrow(PatternCache::clone))
 }
 
 static FORMATS: LazyLock<Vec<jsonschema::Validator>> = LazyLock::new(|| {

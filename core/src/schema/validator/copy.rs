@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use serde_json::{Map, Value, json};
 
 use super::cost::has_sane_numbers;
-use super::respell;
+use super::patterns::Patterns;
 use crate::schema::Reading;
 use crate::schema::document::{Document, Draft, Link, REFERENCE_KEYWORDS, Shape, type_names};
 use crate::schema::instance::{Instance, MAX_DEPTH};
@@ -32,26 +32,30 @@ const STRAY_KEYWORDS: [&str; 2] = ["dependencies", "additionalItems"];
 
 pub(super) struct PlainSchema {
     pub schema: Value,
-    /// Whether a pattern may need backtracking, and so may give up.
-    pub may_backtrack: bool,
+    /// Whether it stands in for another document, or for a pattern that cannot be compiled.
+    pub has_guess: bool,
 }
 
-/// The copy in which a reference to another document is `remote_accepts`.
-pub(super) fn of(document: &Document<'_>, remote_accepts: bool) -> Result<PlainSchema, String> {
+/// The copy in which every part that has to be guessed is taken to accept all, or nothing.
+pub(super) fn of(
+    document: &Document<'_>,
+    patterns: &mut Patterns,
+    guess_accepts: bool,
+) -> Result<PlainSchema, String> {
     let has_references = document.links().next().is_some();
     let mut copier =
-        Copier { document, remote_accepts, has_references, may_backtrack: false, fault: None };
+        Copier { document, patterns, guess_accepts, has_references, guesses: 0, fault: None };
     let schema = copier.value(document.root, 0);
-    copier.fault.map_or(Ok(PlainSchema { schema, may_backtrack: copier.may_backtrack }), |why| {
-        Err(why.into())
-    })
+    let copy = PlainSchema { schema, has_guess: copier.guesses > 0 };
+    copier.fault.map_or(Ok(copy), |why| Err(why.into()))
 }
 
 struct Copier<'d, 'a> {
     document: &'d Document<'a>,
-    remote_accepts: bool,
+    patterns: &'d mut Patterns,
+    guess_accepts: bool,
     has_references: bool,
-    may_backtrack: bool,
+    guesses: usize,
     fault: Option<&'static str>,
 }
 
@@ -122,10 +126,11 @@ impl Copier<'_, '_> {
         is_needed.then(|| value.clone())
     }
 
-    fn reference(&self, node: &Value, keyword: &str, extra: &mut Vec<Value>) -> Option<Value> {
+    fn reference(&mut self, node: &Value, keyword: &str, extra: &mut Vec<Value>) -> Option<Value> {
         let text = node[keyword].as_str()?;
         if !matches!(self.document.link(node, keyword), Some(Link::Local { .. })) {
-            extra.extend((!self.remote_accepts).then(|| json!({"not": {}})));
+            self.guesses += 1;
+            extra.extend((!self.guess_accepts).then(|| json!({"not": {}})));
             return None;
         }
         Some(match text.split_once('#') {
@@ -133,6 +138,14 @@ impl Copier<'_, '_> {
                 format!("{base}#{}", utf8_percent_encode(name, NOT_IN_FRAGMENTS)).into()
             }
             None => text.into(),
+        })
+    }
+
+    fn pattern(&mut self, source: &str) -> String {
+        self.patterns.spell(source).unwrap_or_else(|| {
+            self.guesses += 1;
+            // The number keeps two keys of `patternProperties` apart.
+            format!("{}{}", if self.guess_accepts { "^|" } else { r"[^\s\S]" }, self.guesses)
         })
     }
 
@@ -164,16 +177,11 @@ impl Copier<'_, '_> {
             (Shape::Anything, _) => return Some(value.clone()),
             _ => self.value(value, depth),
         };
-        let is_fancy = |pattern: &str| pattern.contains("(?") || pattern.contains('\\');
         match (keyword, &mut copy) {
-            ("pattern", Value::String(pattern)) => {
-                self.may_backtrack |= is_fancy(pattern);
-                *pattern = respell::pattern(pattern);
-            }
+            ("pattern", Value::String(pattern)) => *pattern = self.pattern(pattern),
             ("patternProperties", Value::Object(members)) => {
                 let entries = std::mem::take(members).into_iter();
-                members
-                    .extend(entries.map(|(pattern, schema)| (respell::pattern(&pattern), schema)));
+                members.extend(entries.map(|(pattern, schema)| (self.pattern(&pattern), schema)));
             }
             ("enum" | "required", Value::Array(list)) if list.is_empty() => {
                 extra.extend((keyword == "enum").then(|| json!({"not": {}})));

@@ -11,11 +11,14 @@ use crate::schema::instance::MAX_DEPTH;
 const MAX_VISITS: usize = 5_000_000;
 /// The longest chain of subschemas that one visit may go through.
 const MAX_NESTING: usize = 400;
+/// So few subschemas are quick on any value, unless references lead to them by many ways.
+const FEW_SUBSCHEMAS: usize = 200;
 
 /// The part of a value that a subschema is applied to.
 enum Reach {
     Whole,
     Property(String),
+    Item(usize),
     Members,
 }
 
@@ -30,9 +33,11 @@ struct Subschema {
 pub(super) struct Costs(Vec<Subschema>);
 
 impl Costs {
-    /// `None` for a schema without references, in which no subschema is reached by two ways.
+    /// `None` for a schema that needs no guard.
     pub(super) fn of(document: &Document<'_>) -> Option<Costs> {
-        document.links().next()?;
+        if document.links().next().is_none() && document.subschema_count() <= FEW_SUBSCHEMAS {
+            return None;
+        }
         let mut nodes = vec![document.root];
         let mut ids = FxHashMap::from_iter([(address(document.root), 0)]);
         let mut subschemas = Vec::new();
@@ -75,6 +80,7 @@ impl Costs {
             let parts: Vec<&Value> = match (reach, value) {
                 (Reach::Whole, _) => vec![value],
                 (Reach::Property(name), _) => Vec::from_iter(value.get(name)),
+                (Reach::Item(index), _) => Vec::from_iter(value.get(index)),
                 (Reach::Members, Value::Array(items)) => items.iter().collect(),
                 (Reach::Members, Value::Object(members)) => members.values().collect(),
                 (Reach::Members, _) => Vec::new(),
@@ -107,6 +113,7 @@ fn applied_by<'a>(document: &Document<'a>, node: &'a Value) -> Vec<(Reach, &'a V
             let reach = match (keyword, step) {
                 ("$defs" | "definitions", _) => continue,
                 ("properties", Step::Name(name)) => Reach::Property(name.to_owned()),
+                ("prefixItems" | "items", Step::Index(index)) => Reach::Item(index),
                 ("allOf" | "anyOf" | "oneOf" | "not" | "if" | "then" | "else", _)
                 | ("dependencies" | "dependentSchemas", _) => Reach::Whole,
                 _ => Reach::Members,

@@ -4,6 +4,8 @@ use jsonschema::ValidationError;
 use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
 use serde_json::Value;
 
+use super::patterns::Patterns;
+
 /// Longer values are cut short in a message.
 const MAX_QUOTED_CHARS: usize = 60;
 
@@ -16,7 +18,7 @@ pub(crate) struct Refusal {
     pub message: String,
 }
 
-pub(super) fn explain(error: &ValidationError<'_>) -> Vec<Refusal> {
+pub(super) fn explain(error: &ValidationError<'_>, patterns: &Patterns) -> Vec<Refusal> {
     let refusal = |message| Refusal {
         instance_pointer: error.instance_path().to_string(),
         keyword: error.kind().keyword().to_owned(),
@@ -25,7 +27,7 @@ pub(super) fn explain(error: &ValidationError<'_>) -> Vec<Refusal> {
     match error.kind() {
         Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
             match closest(error, context) {
-                Some(branch) => branch.iter().flat_map(explain).collect(),
+                Some(branch) => branch.iter().flat_map(|it| explain(it, patterns)).collect(),
                 None => {
                     let types =
                         context.iter().flatten().flat_map(|error| wanted_types(error.kind()));
@@ -40,7 +42,7 @@ pub(super) fn explain(error: &ValidationError<'_>) -> Vec<Refusal> {
             let name = |name: &String| quoted(&name.as_str().into());
             unexpected.iter().map(|n| refusal(format!("{} is not allowed", name(n)))).collect()
         }
-        _ => vec![refusal(message(error))],
+        _ => vec![refusal(message(error, patterns))],
     }
 }
 
@@ -64,10 +66,10 @@ fn closest<'e>(
     typed.min_by_key(|errors| (errors.iter().filter(is_other_tag).count(), errors.len()))
 }
 
-fn message(error: &ValidationError<'_>) -> String {
+fn message(error: &ValidationError<'_>, patterns: &Patterns) -> String {
     let complaint = match error.kind() {
         Kind::Required { property } => return format!("{} is required", quoted(property)),
-        Kind::PropertyNames { error } => return format!("the name {}", message(error)),
+        Kind::PropertyNames { error } => return format!("the name {}", message(error, patterns)),
         Kind::Type { .. } => return wrong_type(error, wanted_types(error.kind())),
         Kind::Enum { options } => format!("is not one of {}", quoted(options)),
         Kind::Constant { expected_value } => format!("is not {}", quoted(expected_value)),
@@ -90,7 +92,9 @@ fn message(error: &ValidationError<'_>) -> String {
         Kind::MaxProperties { limit } => {
             format!("has more than {}", counted(*limit, "property", "properties"))
         }
-        Kind::Pattern { pattern } => format!("does not match {}", quoted(&pattern.as_str().into())),
+        Kind::Pattern { pattern } => {
+            format!("does not match {}", quoted(&patterns.source_of(pattern).into()))
+        }
         Kind::Format { format } => format!("is not a valid {format}"),
         Kind::UniqueItems => "has duplicate items".into(),
         Kind::AdditionalItems { .. } | Kind::UnevaluatedItems { .. } => {
