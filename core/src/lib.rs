@@ -1,10 +1,29 @@
 //! The pure core of MCP Sentinel: it reads contracts from bytes, decides what a change breaks,
 //! and renders reports. It touches no file, network, clock or environment.
+//!
+//! ```
+//! use sentinel_core::compare::compare_sources;
+//! use sentinel_core::config::Threshold;
+//! use sentinel_core::policy::Policy;
+//! use sentinel_core::report::Outcome;
+//! use sentinel_core::source::Source;
+//!
+//! let old = Source::read(r#"{"name": "forecast", "inputSchema": {"type": "object"}}"#)?;
+//! let new = Source::read(r#"{"tools": []}"#)?;
+//! let report = compare_sources(&old, &new, &Policy::default());
+//! assert_eq!(report.servers[0].removed_tools, ["forecast"]);
+//! assert_eq!(report.outcome(Threshold::Major), Outcome::Failed);
+//! # Ok::<(), sentinel_core::json::ReadError>(())
+//! ```
+//!
+//! What is marked `#[doc(hidden)]` serves this project's own frontends, and may change in any release.
 
+#[doc(hidden)]
 pub mod calls;
 pub mod compare;
 pub mod config;
 pub mod contract;
+#[doc(hidden)]
 pub mod embed;
 pub mod json;
 pub mod lockfile;
@@ -12,6 +31,7 @@ pub mod policy;
 pub mod report;
 pub mod schema;
 pub mod source;
+#[doc(hidden)]
 pub mod text;
 
 mod audit;
@@ -20,5 +40,7 @@ mod finding;
 mod rules;
 mod workers;
 
-pub use finding::{Compatibility, Direction, Finding, Severity, Witness, WitnessKind};
+#[doc(hidden)]
+pub use finding::Finding;
+pub use finding::{Compatibility, Direction, Severity, Witness, WitnessKind};
 pub use rules::Rule;

@@ -87,8 +87,8 @@ impl<'a> Recorder<'a> {
             .extract_if(.., |name, _| is_whole && !self.project.config.servers.contains_key(name));
         let dropped = gone.map(|(name, _)| name).collect();
 
-        let lockfile = Lockfile { servers };
-        let text = lockfile.to_checked_text();
+        let lockfile = Lockfile::new(servers);
+        let text = lockfile.to_text();
         let bytes = text
             .map_err(|cause| Error::unreadable(ErrorKind::Lockfile, "the new lockfile", &cause))?
             .into_bytes();

@@ -13,7 +13,9 @@ use crate::policy::{Policy, Subject};
 use crate::report::{Change, ContextSize, IgnoredBy, Report, ServerReport, Status, VersionAdvice};
 use crate::source::Source;
 use crate::{Finding, Rule, classify};
+#[doc(hidden)]
 pub use accept::accept_tools;
+#[doc(hidden)]
 pub use pairing::{Pair, pairs};
 
 /// Compares every server of two sources.
@@ -23,6 +25,7 @@ pub fn compare_sources(old: &Source, new: &Source, policy: &Policy) -> Report {
 }
 
 /// As [`compare`], for a server that may be on one side only.
+#[doc(hidden)]
 pub fn compare_pair(pair: &Pair<'_>, policy: &Policy, extra: Vec<Finding>) -> ServerReport {
     let (server, mode) = (pair.server.as_str(), policy.compatibility());
     match (pair.old, pair.new) {
@@ -62,6 +65,7 @@ pub fn compare_pair(pair: &Pair<'_>, policy: &Policy, extra: Vec<Finding>) -> Se
 /// Compares one server's contracts. `extra` are findings from elsewhere, such as recorded calls.
 ///
 /// Pass the entries of all servers to [`report`].
+#[doc(hidden)]
 pub fn compare(
     server: &str,
     old: &Contract,
@@ -103,6 +107,7 @@ pub fn audit(servers: &BTreeMap<String, Contract>, policy: &Policy) -> Report {
 }
 
 /// Joins the servers' entries in order of name, and warns of waivers that do nothing.
+#[doc(hidden)]
 pub fn report(mut servers: Vec<ServerReport>, policy: &Policy) -> Report {
     servers.sort_by(|left, right| left.server.cmp(&right.server));
     let checked = servers.iter().filter(|entry| entry.status != Status::Error);

@@ -16,8 +16,11 @@ use schemars::JsonSchema;
 use crate::json::ReadError;
 use crate::{Compatibility, Rule, Severity};
 pub use date::Date;
+#[doc(hidden)]
 pub use expand::{UnsetVariable, expand, variables};
+#[doc(hidden)]
 pub use schema::json_schema;
+#[doc(hidden)]
 pub use server::{Endpoint, Grant, InheritEnv, OAuth, Protocol, RemoteTransport, ServerConfig};
 
 /// The servers that MCP Sentinel checks, and the policy that it judges their changes by.
@@ -40,6 +43,7 @@ pub struct Config {
     pub ignore: Vec<Waiver>,
     /// The servers, by the name that reports and the lockfile use.
     #[schemars(default)]
+    #[doc(hidden)]
     pub servers: BTreeMap<String, ServerConfig>,
 }
 

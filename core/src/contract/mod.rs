@@ -25,6 +25,7 @@ pub struct Contract {
     pub prompts: Option<Vec<Value>>,
     pub resource_templates: Option<Vec<Value>>,
     pub resources: Option<Vec<Value>>,
+    #[doc(hidden)]
     pub tool_fields: ToolFields,
 }
 
@@ -35,6 +36,7 @@ impl Contract {
     }
 
     /// The protocol era in which the contract was listed, if that was recorded.
+    #[doc(hidden)]
     pub fn era(&self) -> Option<Era> {
         match self.tool_fields {
             ToolFields::Version2 => Some(Era::Legacy),
@@ -45,6 +47,7 @@ impl Contract {
 
 /// The two families of protocol revisions. A server may list different tools in each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
 pub enum Era {
     /// 2026-07-28 and later: no handshake.
     Modern,
@@ -63,6 +66,7 @@ impl Era {
 /// Which fields of its tools a source recorded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum ToolFields {
     #[default]
     All,

@@ -17,7 +17,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
 pub fn lockfile(contract: Vec<u8>, options: &str) -> Result<String, Error> {
     let ServerOptions { server } = options::read(options)?;
     let Source { servers, .. } = read_server("contract", contract, server.as_deref())?;
-    Lockfile { servers }.to_checked_text().map_err(|error| Error::unreadable("contract", &error))
+    Lockfile::new(servers).to_text().map_err(|error| Error::unreadable("contract", &error))
 }
 
 #[derive(Deserialize)]

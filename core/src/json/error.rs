@@ -43,6 +43,7 @@ impl ReadError {
     }
 
     /// The error for input past [`MAX_BYTES`], for callers that know the size before reading.
+    #[doc(hidden)]
     pub fn too_large() -> Self {
         let limit = MAX_BYTES >> 20;
         Self::new(ErrorKind::Limit, format!("larger than the limit of {limit} MiB"))

@@ -13,22 +13,29 @@ mod value;
 use serde_json::Value;
 
 pub(crate) use documents::{each_document, sole_document};
+#[doc(hidden)]
 pub use encoding::decode;
 pub(crate) use encoding::decode_owned;
 pub(crate) use error::quoted;
 pub use error::{ErrorKind, ReadError};
+pub use locate::Position;
+#[doc(hidden)]
+pub use locate::Span;
 pub(crate) use locate::{Locator, Member};
-pub use locate::{Position, Span};
 pub(crate) use scanner::{Literal, Scanner};
 pub(crate) use value::{depth_exceeds, kind_of, repeated_keys};
 
 /// The largest file or listing that is read.
+#[doc(hidden)]
 pub const MAX_BYTES: usize = 256 << 20;
 /// The deepest nesting of arrays and objects that is read.
+#[doc(hidden)]
 pub const MAX_DEPTH: usize = 128;
 /// The most tools that one server may list.
+#[doc(hidden)]
 pub const MAX_TOOLS: usize = 200_000;
 /// The most pages that one listing may have.
+#[doc(hidden)]
 pub const MAX_PAGES: usize = 10_000;
 
 /// Reads a file that holds one JSON value.
@@ -41,6 +48,7 @@ pub fn parse(bytes: &[u8]) -> Result<Value, ReadError> {
 }
 
 /// Reads a text that is one JSON value and nothing else, such as a message from a server.
+#[doc(hidden)]
 pub fn parse_exact(text: &str) -> Result<Value, ReadError> {
     let mut scanner = Scanner::new(text, 0);
     let value = scanner.value().and_then(|value| scanner.end().map(|()| value));
@@ -48,6 +56,7 @@ pub fn parse_exact(text: &str) -> Result<Value, ReadError> {
 }
 
 /// Where a JSON pointer leads in a file of one value, or else its nearest ancestor that exists.
+#[doc(hidden)]
 pub fn locate(text: &str, pointer: &str) -> Option<Span> {
     let root = Member::unnamed(Scanner::new(text, sole_document(text).ok()?).skip().ok()?);
     let mut locator = Locator::default();

@@ -15,11 +15,16 @@ const FORMAT_VERSION: u64 = 3;
 
 /// The accepted contract of each server, by the config's name for it.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Lockfile {
     pub servers: BTreeMap<String, Contract>,
 }
 
 impl Lockfile {
+    pub fn new(servers: BTreeMap<String, Contract>) -> Self {
+        Self { servers }
+    }
+
     /// Reads version 2 or 3. Stored hashes are not used.
     pub fn read(bytes: impl Into<Vec<u8>>) -> Result<Self, ReadError> {
         let text = Arc::new(json::decode_owned(bytes.into(), &mut Vec::new())?);
@@ -29,13 +34,11 @@ impl Lockfile {
     }
 
     /// The file's text. It depends only on the contracts, not on the order of their tools or keys.
-    pub fn to_text(&self) -> String {
-        write::text(&self.servers)
-    }
-
-    /// As [`to_text`](Self::to_text), but refuses a text too large to be read again.
-    pub fn to_checked_text(&self) -> Result<String, ReadError> {
-        Some(self.to_text()).filter(|text| text.len() <= MAX_BYTES).ok_or_else(ReadError::too_large)
+    ///
+    /// A text too large to be read again is refused.
+    pub fn to_text(&self) -> Result<String, ReadError> {
+        let text = write::text(&self.servers);
+        if text.len() <= MAX_BYTES { Ok(text) } else { Err(ReadError::too_large()) }
     }
 }
 

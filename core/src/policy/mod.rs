@@ -6,8 +6,10 @@ mod waiver;
 
 use std::collections::BTreeMap;
 
+#[doc(hidden)]
 pub use changes::{PolicyChange, changes};
 pub(crate) use threshold::lowest_failing;
+#[doc(hidden)]
 pub use threshold::{Gate, fails};
 pub(crate) use waiver::Subject;
 
@@ -75,7 +77,7 @@ impl Policy {
         self.workers
     }
 
-    pub fn compatibility(&self) -> Compatibility {
+    pub(crate) fn compatibility(&self) -> Compatibility {
         self.compatibility
     }
 

@@ -18,6 +18,7 @@ pub enum Gate {
 
 impl Policy {
     /// `--fail-on` outranks the modes STRICT and NONE, which outrank the config's `failOn`.
+    #[doc(hidden)]
     pub fn threshold(&self, gate: Gate, flag: Option<Threshold>) -> Threshold {
         flag.unwrap_or(match (gate, self.compatibility) {
             (Gate::Review, _) | (_, Compatibility::None) => Threshold::None,

@@ -68,6 +68,7 @@ impl Change {
     }
 
     /// The old and the new text, when the change is best shown as a word diff.
+    #[doc(hidden)]
     pub fn text_change(&self) -> Option<(&str, &str)> {
         let is_prose = matches!(
             self.rule,

@@ -15,6 +15,7 @@ mod version;
 mod wording;
 
 pub use change::{Change, IgnoredBy};
+#[doc(hidden)]
 pub use explain::{explain, list_rules};
 pub use model::{ContextSize, Outcome, Report, ServerReport, Status};
 pub use options::{Detail, Format, RenderOptions};

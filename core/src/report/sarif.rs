@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::wording::{self, LONGEST_DETAIL, LONGEST_NAME};
@@ -63,7 +64,7 @@ pub(super) fn log(report: &Report, places: &Places<'_>) -> Value {
                 "executionSuccessful": unchecked.is_empty(),
                 "toolExecutionNotifications": notifications(report, left_out),
             }],
-            "columnKind": "unicodeCodePoints",
+            "columnKind": "utf16CodeUnits",
         }],
     });
     // `json!` would copy the results.
@@ -198,12 +199,9 @@ fn uri(path: &str) -> String {
 }
 
 fn percent_encoded(path: &str) -> String {
-    let encoded = |byte: u8| match byte {
-        b'-' | b'.' | b'_' | b'~' | b'/' => char::from(byte).to_string(),
-        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    path.bytes().map(encoded).collect()
+    const ENCODED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
+    utf8_percent_encode(path, ENCODED).to_string()
 }
 
 fn level(severity: Severity) -> &'static str {

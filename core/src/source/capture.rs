@@ -34,18 +34,28 @@ pub(super) fn blank_event_fields(text: &mut String) {
     }
 }
 
-/// The servers in a file, and whether it names them.
-pub(super) fn read(
-    text: &Arc<String>,
-    warnings: &mut Vec<String>,
-) -> Result<(BTreeMap<String, LockedServer>, bool), ReadError> {
+/// The servers in a file. The flags are those of [`Source`].
+pub(super) struct Found {
+    pub(super) servers: BTreeMap<String, LockedServer>,
+    pub(super) named: bool,
+    pub(super) is_partial: bool,
+}
+
+pub(super) fn read(text: &Arc<String>, warnings: &mut Vec<String>) -> Result<Found, ReadError> {
     let mut capture = Capture::new(text);
     let read = |scanner: &mut _| outline(scanner, text);
     json::each_document(text, &MARKS, read, |message, place| capture.add(message, place.alone))?;
     if capture.lockfile.is_lockfile() {
-        return Ok((capture.lockfile.servers(text)?, true));
+        return Ok(Found {
+            servers: capture.lockfile.servers(text)?,
+            named: true,
+            is_partial: false,
+        });
     }
-    Ok((BTreeMap::from([(Source::UNNAMED.into(), capture.finish(warnings)?)]), false))
+    let others = [&capture.prompts, &capture.templates, &capture.resources];
+    let is_partial = capture.tools.awaits_page() || others.into_iter().any(Pages::awaits_page);
+    let servers = BTreeMap::from([(Source::UNNAMED.into(), capture.finish(warnings)?)]);
+    Ok(Found { servers, named: false, is_partial })
 }
 
 struct Capture<'a> {

@@ -7,6 +7,7 @@ mod pages;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use self::capture::Found;
 use crate::contract::{Contract, Tool, ToolPlace};
 use crate::json::{self, Locator, Member, ReadError, Span};
 use crate::lockfile::{self, LockedServer, Lockfile};
@@ -17,6 +18,8 @@ pub struct Source {
     pub servers: BTreeMap<String, Contract>,
     /// Whether the source names its servers, as a lockfile does. If not, it has exactly one.
     pub named: bool,
+    /// Whether a saved listing stops at a page that has a `nextCursor`. A warning says so too.
+    pub is_partial: bool,
     pub warnings: Vec<String>,
     origin: Option<Arc<Origin>>,
 }
@@ -31,12 +34,13 @@ impl Source {
         let mut text = json::decode_owned(bytes.into(), &mut warnings)?;
         capture::blank_event_fields(&mut text);
         let text = Arc::new(text);
-        let (found, named) =
+        let Found { servers, named, is_partial } =
             capture::read(&text, &mut warnings).map_err(|error| error.placed_in(&text))?;
-        Ok(Self { named, warnings, ..Self::found_in(text, found) })
+        Ok(Self { named, is_partial, warnings, ..Self::found_in(text, servers) })
     }
 
     /// As [`read`](Self::read), where only a lockfile will do.
+    #[doc(hidden)]
     pub fn read_lockfile(bytes: impl Into<Vec<u8>>) -> Result<Self, ReadError> {
         let mut warnings = Vec::new();
         let text = Arc::new(json::decode_owned(bytes.into(), &mut warnings)?);
@@ -69,6 +73,7 @@ impl Source {
     ///
     /// That is the server's entry; or, given a tool, its name; or, given a pointer too, that part
     /// of the tool or its nearest ancestor. An unnamed source answers to any server's name.
+    #[doc(hidden)]
     pub fn locate(&self, server: &str, tool: Option<&str>, pointer: Option<&str>) -> Option<Span> {
         let server = if self.named { server } else { Self::UNNAMED };
         self.origin.as_ref()?.locate(server, tool, pointer)

@@ -36,7 +36,7 @@ fn the_deepest_tool_that_can_be_locked_opens_again() {
     let value = |levels: usize| json!({"name": "a", "inputSchema": json::parse_exact(&nested(levels - 1)).unwrap()});
     assert_limit(Tool::from_value(value(MAX_DEPTH + 1)).unwrap_err(), "128 levels");
     let deepest = Contract::new(vec![Tool::from_value(value(MAX_DEPTH)).unwrap()]);
-    let text = Lockfile { servers: [("s".into(), deepest)].into() }.to_text();
+    let text = Lockfile::new([("s".into(), deepest)].into()).to_text().unwrap();
     assert!(Lockfile::read(text.as_str()).is_ok());
     assert_eq!(contract(text).tools[0].to_value(), value(MAX_DEPTH));
 }

@@ -13,7 +13,7 @@ const VERSION_2: &str = include_str!("fixtures/version-2/sentinel-lock.json");
 const VERSION_3: &str = include_str!("fixtures/version-3/sentinel-lock.json");
 
 fn lock(contract: Contract) -> String {
-    Lockfile { servers: [("s".into(), contract)].into() }.to_text()
+    Lockfile::new([("s".into(), contract)].into()).to_text().unwrap()
 }
 
 fn sorted_tools(contract: &Contract) -> Vec<String> {
@@ -30,13 +30,13 @@ fn version_3_opens_and_is_written_back_unchanged() {
     assert_eq!(notes.tools[0].to_value()["hash"], "the server's own");
     assert_eq!(notes.era(), Some(Era::Modern));
     assert_eq!(lockfile.servers["search"].tool_fields, ToolFields::Version2);
-    assert_eq!(lockfile.to_text(), VERSION_3);
+    assert_eq!(lockfile.to_text().unwrap(), VERSION_3);
 }
 
 #[test]
 fn version_2_opens_without_its_fillers_and_stays_partial_when_rewritten() {
     let original = Lockfile::read(VERSION_2).unwrap();
-    for lockfile in [Lockfile::read(original.to_text()).unwrap(), original] {
+    for lockfile in [Lockfile::read(original.to_text().unwrap()).unwrap(), original] {
         let notes = &lockfile.servers["notes"];
         let added = notes.tools[0].to_value();
         let keys: Vec<_> = added.as_object().unwrap().keys().collect();
@@ -76,7 +76,7 @@ fn the_bytes_do_not_depend_on_order_or_spelling() {
 fn a_change_to_one_server_touches_no_line_outside_it() {
     let mut lockfile = Lockfile::read(VERSION_3).unwrap();
     lockfile.servers.get_mut("notes").unwrap().tools = vec![Tool::from_value(json!({})).unwrap()];
-    let text = lockfile.to_text();
+    let text = lockfile.to_text().unwrap();
     let around = |text: &str| {
         let (start, end) =
             (text.find("\"notes\": {").unwrap(), text.find("\"transport\"").unwrap());

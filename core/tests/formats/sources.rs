@@ -108,10 +108,12 @@ fn bundles_and_captures_give_the_whole_contract() {
 fn doubtful_captures_get_a_warning() {
     let source = Source::read(page(1, &["a"], Some("2"))).unwrap();
     assert_mentions(&source.warnings[0], "nextCursor");
+    assert!(source.is_partial);
 
     let source = Source::read(page(1, &["a", "b"], None) + &page(2, &["a", "c"], None)).unwrap();
     assert_eq!(names(&source.servers[Source::UNNAMED]), ["a", "c"]);
     assert_mentions(&source.warnings[0], "more than once");
+    assert!(!source.is_partial);
 
     let source = Source::read(&b"[{\"name\":\"caf\xE9\"}]"[..]).unwrap();
     assert_eq!(names(&source.servers[Source::UNNAMED]), ["café"]);

@@ -64,7 +64,7 @@ fn an_unchecked_server_outranks_every_threshold() {
 
 fn lockfile(servers: &[&str]) -> String {
     let servers = servers.iter().map(|name| (name.to_string(), contract(&[tool("ping", &[])])));
-    Lockfile { servers: servers.collect() }.to_text()
+    Lockfile::new(servers.collect()).to_text().unwrap()
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn failures_come_first_and_waived_findings_are_suppressed() {
 fn a_result_lies_on_its_tool_and_a_new_tool_on_its_server() {
     let old = [tool("alerts", &[]), tool("forecast", &["location"])];
     let servers = [("clock".to_owned(), contract(&old)), ("weather".to_owned(), contract(&old))];
-    let file = Lockfile { servers: servers.into() }.to_text();
+    let file = Lockfile::new(servers.into()).to_text().unwrap();
     let new = [tool("alerts", &[]), tool("forecast", &["city"]), tool("tides", &[])];
     let locked = source(&file);
     let run = run(
@@ -71,6 +71,18 @@ fn a_result_lies_on_its_tool_in_a_saved_listing() {
         Places::in_file("tools.json", &old),
     );
     assert!(line_of(&run, "TOOL_REMOVED", &file).contains("forecast"));
+}
+
+#[test]
+fn columns_count_the_units_that_the_log_declares() {
+    let file = r#"[{"title": "🌧", "name": "forecast", "inputSchema": {}}]"#;
+    let old = source(file);
+    let report = compare::compare_sources(&old, &source("[]"), &Policy::default());
+    let run = run(&report, Places::in_file("tools.json", &old));
+    let before_name = &file[..file.find(r#""name""#).unwrap()];
+    let region = &run["results"][0]["locations"][0]["physicalLocation"]["region"];
+    assert_eq!(run["columnKind"], "utf16CodeUnits");
+    assert_eq!(region["startColumn"], before_name.encode_utf16().count() + 1);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod contracts;
 mod measure;
+mod servers;
 mod shapes;
 
 use std::env::consts::EXE_SUFFIX;
@@ -18,6 +19,9 @@ const PEER: &str = "mcp-compat==0.1.0";
 const SPEED_TARGETS: [(usize, f64); 2] = [(100, 10.0), (10_000, 5.0)];
 /// The most that ten times the work may cost.
 const GROWTH_TARGET: f64 = 12.0;
+const MANY_SERVERS: usize = 16;
+/// The most time that this many slow servers may take, as a multiple of one's.
+const SERVERS_TARGET: f64 = 2.5;
 
 type Section = fn(&mut Bench<'_>) -> Result<()>;
 
@@ -130,8 +134,18 @@ fn scaling(bench: &mut Bench<'_>) -> Result<()> {
 }
 
 fn servers(bench: &mut Bench<'_>) -> Result<()> {
-    let outcome = crate::peers::bench_slow_servers(bench.shell, &bench.release_binary("sentinel"));
-    bench.missed.extend(outcome.err().map(|error| error.to_string()));
+    let sentinel = bench.release_binary("sentinel");
+    let check = |count| -> Result<Program> {
+        let project = servers::project(&bench.folder, count)?;
+        cmd!(bench.shell, "{sentinel} -C {project} snapshot --quiet").quiet().run()?;
+        Ok(Program::new(&sentinel).arg("-C").arg(project).arg("check"))
+    };
+    let [one, many] = measure::side_by_side([check(1)?, check(MANY_SERVERS)?])?;
+    let ratio = many.time_over(one);
+    header(&["one server", &format!("{MANY_SERVERS} servers"), "time"]);
+    println!("| {one} | {many} | {ratio:.2}× |");
+    let target = format!("{MANY_SERVERS} slow servers in {SERVERS_TARGET} times the time of one");
+    bench.require(ratio <= SERVERS_TARGET, target);
     Ok(())
 }
 
