@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 /// Below this many items, starting threads costs about what it saves.
-const FEWEST_WORTH_SHARING: usize = 16;
+const FEWEST_WORTH_SHARING: usize = 6;
 
 /// Calls a job on several threads at once, and returns when all have. The default has no threads.
 #[derive(Clone, Copy, Debug, Default)]

@@ -43,8 +43,16 @@ pub(crate) fn test(shell: &Shell, _: &[String]) -> Result<()> {
 }
 
 pub(crate) fn lint(shell: &Shell, _: &[String]) -> Result<()> {
-    cmd!(shell, "cargo fmt --all --check").run()?;
-    cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
+    for manifest in ["Cargo.toml", "fuzz/Cargo.toml"] {
+        cmd!(shell, "cargo fmt --manifest-path {manifest} --all --check").run()?;
+        // In one target folder, the two workspaces share what they both depend on.
+        cmd!(
+            shell,
+            "cargo clippy --manifest-path {manifest} --locked --workspace --all-targets
+             --target-dir target -- -D warnings"
+        )
+        .run()?;
+    }
     check_core_is_pure(shell)?;
     public_api::check(shell)?;
     node::npm_install(shell)?;
