@@ -43,13 +43,14 @@ pub(crate) fn test(shell: &Shell, _: &[String]) -> Result<()> {
 }
 
 pub(crate) fn lint(shell: &Shell, _: &[String]) -> Result<()> {
+    // In one target folder, the two workspaces share what they both depend on.
+    let target = shell.var("CARGO_TARGET_DIR").unwrap_or_else(|_| "target".into());
     for manifest in ["Cargo.toml", "fuzz/Cargo.toml"] {
         cmd!(shell, "cargo fmt --manifest-path {manifest} --all --check").run()?;
-        // In one target folder, the two workspaces share what they both depend on.
         cmd!(
             shell,
             "cargo clippy --manifest-path {manifest} --locked --workspace --all-targets
-             --target-dir target -- -D warnings"
+             --target-dir {target} -- -D warnings"
         )
         .run()?;
     }

@@ -20,12 +20,24 @@ pub(crate) fn run(shell: &Shell, _: &[String]) -> Result<()> {
     println!("\n# Release 2 renames `location` to `city`. The gate fails.");
     deploy(shell, &server, "2")?;
     let report = show(shell, &sentinel, "check", 1)?;
-    ensure!(report.contains("PARAM_RENAMED"), "the report does not name the rename");
+    // A terminal gets colours, so CI is what holds the README to the real output.
+    let expected = if is_coloured() { "PARAM_RENAMED" } else { readme_report()? };
+    ensure!(report.contains(expected), "the report differs from the one in the README");
 
     println!("\n# Once the callers send `city`, accept the change. The gate passes again.");
     show(shell, &sentinel, "update --quiet", 0)?;
     show(shell, &sentinel, "check", 0)?;
     Ok(())
+}
+
+fn readme_report() -> Result<&'static str> {
+    let after_command = include_str!("../../README.md").split_once("$ sentinel check\n");
+    let report = after_command.and_then(|(_, rest)| rest.split_once("```"));
+    Ok(report.context("the README shows no report")?.0)
+}
+
+fn is_coloured() -> bool {
+    io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none()
 }
 
 /// Builds `sentinel` and the weather server, wherever Cargo is set to put them.
@@ -52,8 +64,7 @@ fn deploy(shell: &Shell, server: &Path, release: &str) -> Result<()> {
 /// Runs one command in view, checks its exit code and returns its stdout.
 fn show(shell: &Shell, sentinel: &Path, command: &str, expected: i32) -> Result<String> {
     println!("\n$ sentinel {command}");
-    let coloured = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-    let colour = if coloured { "--color=always" } else { "--color=never" };
+    let colour = if is_coloured() { "--color=always" } else { "--color=never" };
     let arguments = command.split(' ');
     let output = cmd!(shell, "{sentinel} {arguments...} {colour}").ignore_status().output()?;
     let stdout = String::from_utf8_lossy(&output.stdout).into_owned();

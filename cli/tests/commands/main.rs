@@ -2,6 +2,7 @@
 
 mod api;
 mod gate;
+mod guide;
 #[cfg(unix)]
 mod lockfile_safety;
 #[cfg(unix)]

@@ -29,7 +29,6 @@ pub(super) struct PolicyOptions {
     uses: Option<Vec<String>>,
     today: Option<String>,
     compatibility: Value,
-    fail_on: Value,
     rules: Value,
     clients: Value,
     ignore: Value,
@@ -53,7 +52,6 @@ impl PolicyOptions {
     fn config(&self) -> Result<Config, Error> {
         let keys = json!({
             "compatibility": self.compatibility,
-            "failOn": self.fail_on,
             "rules": self.rules,
             "clients": self.clients,
             "ignore": self.ignore,

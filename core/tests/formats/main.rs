@@ -4,6 +4,7 @@ mod config;
 mod json;
 mod limits;
 mod lockfile;
+mod manual;
 mod sources;
 mod threads;
 
