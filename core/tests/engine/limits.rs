@@ -104,8 +104,19 @@ fn numbers_too_large_to_compute_with() {
 fn reference_bombs() {
     let in_place = |next: Value| json!({"anyOf": [{"allOf": [next, {"minimum": 0}]}, {"allOf": [next, {"maximum": 5}]}]});
     assert_eq!(widened(|leaf| chain(60, in_place, leaf)), ["proven", "unknown"]);
+    let twice = |next: Value| json!({"anyOf": [next, next]});
+    let a_million_errors = chain(20, twice, json!({"type": "null", "pattern": r"\d"}));
+    assert_eq!(verdict(&json!({"type": "string"}), &a_million_errors), "unknown");
     let doubling = |next: Value| json!({"type": "object", "required": ["a", "b"], "properties": {"a": next, "b": next}});
     assert_eq!(widened(|leaf| chain(60, doubling, leaf)), ["proven", "unknown"]);
+}
+
+#[test]
+fn nested_unevaluated_keywords_that_the_validator_would_never_finish() {
+    let wrap = |inner, _| json!({"anyOf": [inner], "unevaluatedProperties": false});
+    let leaf = json!({"type": "object", "required": ["a"], "properties": {"a": true}});
+    let nested = |levels| (0..levels).fold(leaf.clone(), wrap);
+    assert_eq!([4, 40].map(|n| verdict(&nested(n), &json!(false))), ["refuted", "unknown"]);
 }
 
 #[test]
@@ -158,6 +169,9 @@ fn patterns_too_large_or_deep_to_compile() {
         let schema = |maximum| json!({"pattern": pattern, "maximum": maximum});
         assert_eq!(verdict(&schema(1), &schema(2)), "proven");
     }
+    let folded =
+        json!({"type": "string", "pattern": format!("(?i){}", "[ -\u{ffff}]".repeat(30_000))});
+    assert_eq!(verdict(&folded, &json!(false)), "unknown");
 }
 
 #[test]

@@ -32,6 +32,8 @@ pub(super) struct Resource<'a> {
 pub(super) struct Document<'a> {
     pub root: &'a Value,
     pub reading: Reading,
+    /// Whether some subschema has an `unevaluated*` keyword.
+    pub has_unevaluated: bool,
     resources: Vec<Resource<'a>>,
     resource_by_uri: FxHashMap<String, usize>,
     /// The resource of every subschema that is an object.
@@ -66,6 +68,7 @@ impl<'a> Document<'a> {
         let mut document = Document {
             root,
             reading,
+            has_unevaluated: false,
             resources: Vec::new(),
             resource_by_uri: FxHashMap::default(),
             homes: FxHashMap::default(),

@@ -44,6 +44,7 @@ impl<'a> Document<'a> {
                 self.unresolved.truncate(waiting);
                 return Err(error);
             }
+            self.has_unevaluated |= keyword.starts_with("unevaluated");
             if keyword.starts_with('$') {
                 self.note_core_keyword(node, keyword, value, home);
             }

@@ -5,14 +5,18 @@ use std::fmt::{self, Display, Write};
 use super::ast::Ast;
 use super::syntax::{Classes, Spelling, parse};
 
-/// What even the smallest pattern weighs.
-const BASE_WEIGHT: usize = 500;
+/// The validator compiles each lookaround by itself.
+const LOOK_WEIGHT: usize = 50;
 /// A heavier pattern may be too large for the validator.
 const EVERYDAY_WEIGHT: usize = 20_000;
 /// The validator stops compiling at about this weight.
 const MAX_WEIGHT: usize = 400_000;
 /// A guess, for a pattern that cannot be parsed.
 const UNKNOWN_WEIGHT: usize = 100_000;
+/// What a longer pattern that cannot be parsed would cost is beyond guessing.
+const MAX_UNPARSED_BYTES: usize = 2_000;
+/// Rewriting spells out every class, which can make a pattern far longer.
+const MAX_TEXT_BYTES: usize = 1 << 18;
 
 pub(in crate::schema) struct Portable {
     pub text: String,
@@ -24,21 +28,21 @@ pub(in crate::schema) struct Portable {
 
 impl Portable {
     /// A strict pattern stays as it is, so that the validator reads it by itself.
-    pub(in crate::schema) fn of(source: &str) -> Portable {
+    /// `None` for one that is not safe to compile.
+    pub(in crate::schema) fn of(source: &str) -> Option<Portable> {
         let Ok((ast, spelling)) = parse(source, Classes::Ascii) else {
-            return Portable { text: source.into(), weight: UNKNOWN_WEIGHT, is_everyday: false };
+            let text = (source.len() <= MAX_UNPARSED_BYTES).then(|| source.into())?;
+            return Some(Portable { text, weight: UNKNOWN_WEIGHT, is_everyday: false });
         };
-        let weight = weight(&ast).saturating_add(BASE_WEIGHT).min(MAX_WEIGHT);
+        let weight = weight(&ast).min(MAX_WEIGHT);
         let is_strict = spelling == Spelling::Strict;
         // The tree keeps no groups for a backreference to name.
         let is_kept = is_strict || ast.has(|node| *node == Ast::Backreference);
         let is_rare =
             |node: &Ast| matches!(node, Ast::Backreference | Ast::Look { behind: true, .. });
-        Portable {
-            text: if is_kept { source.into() } else { ast.to_string() },
-            weight,
-            is_everyday: is_strict && weight <= EVERYDAY_WEIGHT && !ast.has(is_rare),
-        }
+        let is_everyday = is_strict && weight <= EVERYDAY_WEIGHT && !ast.has(is_rare);
+        let text = if is_kept { source.into() } else { ast.to_string() };
+        (text.len() <= MAX_TEXT_BYTES).then_some(Portable { text, weight, is_everyday })
     }
 }
 
@@ -52,7 +56,7 @@ fn weight(ast: &Ast) -> usize {
         Ast::Repeat { body, min, max } => {
             weight(body).saturating_mul(max.unwrap_or(*min).max(1) as usize)
         }
-        Ast::Look { body, .. } => weight(body).saturating_add(BASE_WEIGHT / 10),
+        Ast::Look { body, .. } => weight(body).saturating_add(LOOK_WEIGHT),
         Ast::Start | Ast::Backreference => 1,
     }
 }

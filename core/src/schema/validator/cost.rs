@@ -8,10 +8,12 @@ use crate::schema::document::{Document, Link, Step, address};
 use crate::schema::instance::MAX_DEPTH;
 
 /// The most visits of a subschema to a part of the value.
-const MAX_VISITS: usize = 5_000_000;
+pub(super) const MAX_VISITS: usize = 5_000_000;
+/// Fewer when errors are wanted, as each visit may leave one in memory.
+pub(super) const MAX_VISITS_WITH_ERRORS: usize = 500_000;
 /// The longest chain of subschemas that one visit may go through.
 const MAX_NESTING: usize = 400;
-/// So few subschemas are quick on any value, unless references lead to them by many ways.
+/// So few subschemas are quick on any value, unless one is visited many times.
 const FEW_SUBSCHEMAS: usize = 200;
 
 /// The part of a value that a subschema is applied to.
@@ -20,12 +22,14 @@ enum Reach {
     Property(String),
     Item(usize),
     Members,
+    /// Every item, for `contains`.
+    Searched,
 }
 
 #[derive(Default)]
 struct Subschema {
     applies: Vec<(Reach, usize)>,
-    /// `unevaluated*` goes through its siblings a second time.
+    /// `unevaluated*` goes through its siblings again, to judge them and to see what they cover.
     repeats: bool,
 }
 
@@ -35,7 +39,8 @@ pub(super) struct Costs(Vec<Subschema>);
 impl Costs {
     /// `None` for a schema that needs no guard.
     pub(super) fn of(document: &Document<'_>) -> Option<Costs> {
-        if document.links().next().is_none() && document.subschema_count() <= FEW_SUBSCHEMAS {
+        let may_revisit = document.links().next().is_some() || document.has_unevaluated;
+        if !may_revisit && document.subschema_count() <= FEW_SUBSCHEMAS {
             return None;
         }
         let mut nodes = vec![document.root];
@@ -57,8 +62,8 @@ impl Costs {
         Some(Costs(subschemas))
     }
 
-    pub(super) fn allow(&self, value: &Value) -> bool {
-        self.visits(0, value, 0, &mut FxHashMap::default()).is_some()
+    pub(super) fn allow(&self, value: &Value, most: usize) -> bool {
+        self.visits(0, value, 0, &mut FxHashMap::default()).is_some_and(|visits| visits <= most)
     }
 
     fn visits(
@@ -81,15 +86,15 @@ impl Costs {
                 (Reach::Whole, _) => vec![value],
                 (Reach::Property(name), _) => Vec::from_iter(value.get(name)),
                 (Reach::Item(index), _) => Vec::from_iter(value.get(index)),
-                (Reach::Members, Value::Array(items)) => items.iter().collect(),
+                (Reach::Members | Reach::Searched, Value::Array(items)) => items.iter().collect(),
                 (Reach::Members, Value::Object(members)) => members.values().collect(),
-                (Reach::Members, _) => Vec::new(),
+                (Reach::Members | Reach::Searched, _) => Vec::new(),
             };
+            let is_repeated = subschema.repeats && matches!(reach, Reach::Whole | Reach::Searched);
             for part in parts {
                 let depth = (depth < MAX_NESTING).then_some(depth + 1)?;
                 let visits = self.visits(*target, part, depth, known)?;
-                total +=
-                    visits * if subschema.repeats && matches!(reach, Reach::Whole) { 2 } else { 1 };
+                total += visits * if is_repeated { 3 } else { 1 };
                 (total <= MAX_VISITS).then_some(())?;
             }
         }
@@ -116,6 +121,7 @@ fn applied_by<'a>(document: &Document<'a>, node: &'a Value) -> Vec<(Reach, &'a V
                 ("prefixItems" | "items", Step::Index(index)) => Reach::Item(index),
                 ("allOf" | "anyOf" | "oneOf" | "not" | "if" | "then" | "else", _)
                 | ("dependencies" | "dependentSchemas", _) => Reach::Whole,
+                ("contains", _) => Reach::Searched,
                 _ => Reach::Members,
             };
             applied.push((reach, subschema));

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use self::compiled::Compiled;
-use self::cost::Costs;
+use self::cost::{Costs, MAX_VISITS, MAX_VISITS_WITH_ERRORS};
 pub(super) use self::patterns::Backtracker;
 use self::patterns::Patterns;
 pub(crate) use self::refusal::Refusal;
@@ -45,29 +45,34 @@ impl Validator {
 
     /// `None` if that would take too long, or depends on a part that had to be guessed.
     pub(crate) fn accepts(&self, value: &Value) -> Option<bool> {
-        let validator = self.for_value(value)?;
-        let verdict = validator.is_valid(value);
+        let verdict = self.for_value(value, MAX_VISITS)?.is_valid(value);
         if let Some(doubtful) = &self.doubtful
             && doubtful.for_value(value)?.is_valid(value) != verdict
         {
             return None;
         }
-        let gave_up = || validator.iter_errors(value).any(|error| patterns::gave_up(error.kind()));
-        (verdict || !self.patterns.may_backtrack || !gave_up()).then_some(verdict)
+        if verdict || !self.patterns.may_backtrack {
+            return Some(verdict);
+        }
+        let validator = self.for_value(value, MAX_VISITS_WITH_ERRORS)?;
+        let gave_up = validator.iter_errors(value).any(|error| patterns::gave_up(error.kind()));
+        (!gave_up).then_some(false)
     }
 
     /// Why `value` is refused; nothing if it is not, or if that cannot be told.
     pub(crate) fn refusals(&self, value: &Value) -> Vec<Refusal> {
-        let Some(validator) = self.for_value(value) else { return Vec::new() };
+        let Some(validator) = self.for_value(value, MAX_VISITS_WITH_ERRORS) else {
+            return Vec::new();
+        };
         validator
             .iter_errors(value)
             .flat_map(|error| refusal::explain(&error, &self.patterns))
             .collect()
     }
 
-    fn for_value(&self, value: &Value) -> Option<Arc<jsonschema::Validator>> {
+    fn for_value(&self, value: &Value, most_visits: usize) -> Option<Arc<jsonschema::Validator>> {
         let is_affordable = cost::has_sane_numbers(value)
-            && self.costs.as_ref().is_none_or(|costs| costs.allow(value));
+            && self.costs.as_ref().is_none_or(|costs| costs.allow(value, most_visits));
         is_affordable.then(|| self.hopeful.for_value(value))?
     }
 }

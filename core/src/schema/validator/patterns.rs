@@ -14,9 +14,11 @@ const BACKTRACK_LIMIT: usize = 200_000;
 /// Enough for `\p{L}{1,255}`, which the default is not.
 const MAX_COMPILED_BYTES: usize = 32 << 20;
 /// The most that the patterns of one schema may weigh together.
-const MAX_SCHEMA_WEIGHT: usize = 4_000_000;
+const MAX_SCHEMA_WEIGHT: usize = 2_000_000;
 /// The cache has no bound of its own, so it is emptied once it may weigh this much.
-const MAX_CACHE_WEIGHT: usize = 1_000_000;
+const MAX_CACHE_WEIGHT: usize = 3_000_000;
+/// What even the smallest pattern weighs once compiled.
+const BASE_WEIGHT: usize = 1000;
 
 thread_local! {
     static CACHE: RefCell<PatternCache> = RefCell::default();
@@ -31,9 +33,10 @@ pub(super) fn options<'a>() -> ValidationOptions<'a> {
 }
 
 fn make_room_in_cache(pattern: &Portable) {
-    if CACHE_WEIGHT.replace(CACHE_WEIGHT.get() + pattern.weight) > MAX_CACHE_WEIGHT {
+    let weight = BASE_WEIGHT + pattern.weight;
+    if CACHE_WEIGHT.replace(CACHE_WEIGHT.get() + weight) > MAX_CACHE_WEIGHT {
         CACHE.take();
-        CACHE_WEIGHT.set(pattern.weight);
+        CACHE_WEIGHT.set(weight);
     }
 }
 
@@ -58,7 +61,7 @@ impl Patterns {
         if let Some(known) = self.spellings.get(source) {
             return known.clone();
         }
-        let spelling = self.admit(Portable::of(source));
+        let spelling = Portable::of(source).and_then(|pattern| self.admit(pattern));
         if let Some(text) = &spelling {
             self.may_backtrack |= text.contains("(?") || text.contains('\\');
             self.sources.extend((text != source).then(|| (text.clone(), source.to_owned())));
@@ -83,8 +86,8 @@ pub(in crate::schema) struct Backtracker(Option<jsonschema::Validator>);
 
 impl Backtracker {
     pub(in crate::schema) fn new(source: &str, budget: &mut Budget) -> Metered<Self> {
-        let pattern = Portable::of(source);
-        budget.spend(2 * pattern.weight)?;
+        let Some(pattern) = Portable::of(source) else { return Ok(Self(None)) };
+        budget.spend(2 * (BASE_WEIGHT + pattern.weight))?;
         make_room_in_cache(&pattern);
         Ok(Self(compile(&pattern)))
     }
