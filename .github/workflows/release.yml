@@ -45,10 +45,11 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: cargo xtask node
       - run: cargo build --locked --release -p sentinel-cli
-      - name: Check that both run here
+      - name: Check that both run here, and have the package's version
         run: |
-          "target/release/$BINARY" explain PARAM_RENAMED
-          node node/dist/bin.cjs explain PARAM_RENAMED
+          expected="sentinel $(node -p 'require("./node/package.json").version')"
+          diff <(echo "$expected") <("target/release/$BINARY" --version)
+          diff <(echo "$expected") <(node node/dist/bin.cjs --version)
       - name: Collect them
         run: |
           mkdir built
@@ -103,15 +104,20 @@ jobs:
         with:
           name: assembled
           path: target/assembled
+      # GitHub's token may not move a tag across a change of a workflow, so the major tag, which
+      # moves, gets a commit with nothing but the Action.
       - name: Tag the source with the assembled Action on top
         run: |
           tag="v$(jq -r .version node/package.json)"
           echo "TAG=$tag" >> "$GITHUB_ENV"
           cp -r target/assembled/action/. .
           git add --force action.yml dist
-          git -c user.name="$GITHUB_ACTOR" -c user.email="$GITHUB_ACTOR@users.noreply.github.com" \
-            commit --message "Release $tag"
-          git push --atomic origin "HEAD:refs/tags/$tag" "+HEAD:refs/tags/${tag%%.*}"
+          git config user.name "$GITHUB_ACTOR"
+          git config user.email "$GITHUB_ACTOR@users.noreply.github.com"
+          git commit --message "Release $tag"
+          tree=$(git ls-tree HEAD action.yml dist LICENSE-APACHE LICENSE-MIT | git mktree)
+          action=$(git commit-tree -m "The Action of $tag" "$tree")
+          git push --atomic origin "HEAD:refs/tags/$tag" "+$action:refs/tags/${tag%%.*}"
       - name: Publish the binaries
         run: gh release create "$TAG" --verify-tag --generate-notes target/assembled/assets/*
         env:
