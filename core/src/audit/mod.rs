@@ -90,20 +90,3 @@ fn audit_tool(tool: &Tool, audience: &Audience<'_>) -> Vec<Finding> {
     findings.extend(audience.refusals_of_tool(&value, is_valid, || None));
     findings.into_iter().map(|finding| finding.on_tool(tool.name())).collect()
 }
-
-/// `a`, `a and b`, `a, b and c`.
-fn sentence_list(items: &[impl AsRef<str>]) -> String {
-    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
-    match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
-}
-
-/// The first `limit` characters of a text, with an ellipsis where it was cut.
-fn excerpt(text: &str, limit: usize) -> String {
-    match text.char_indices().nth(limit) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}

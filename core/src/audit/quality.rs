@@ -5,16 +5,15 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::place::Place;
-use super::{excerpt, sentence_list};
+use crate::classify::wording::{code, list};
 use crate::contract::Contract;
 use crate::schema::{Doc, Engine, Reading, Search};
+use crate::text::shorten;
 use crate::{Finding, Rule};
 
 /// How many `$ref`s and wrappers are followed in search of a parameter's description.
 const DESCRIPTION_DEPTH: usize = 4;
 const BRANCHES_SEARCHED: usize = 4;
-/// How many names one finding lists.
-const NAMES_SHOWN: usize = 8;
 
 pub(super) fn of_tool(tool: &Value) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -46,10 +45,8 @@ fn of_schema(key: &'static str, schema: &Value) -> Vec<Finding> {
     let doc = match engine.load(schema, Reading::Tool) {
         Ok(doc) => doc,
         Err(error) => {
-            return vec![invalid(
-                &error.pointer,
-                format!("At #{}: {}", error.pointer, error.message),
-            )];
+            let detail = format!("At #{}: {}", error.pointer, error.message);
+            return vec![invalid(&error.pointer, detail)];
         }
     };
 
@@ -76,7 +73,8 @@ fn refused_default<'a>(
     let terms = [engine.term(doc, node), engine.fragment(&json!({ "const": default }))];
     let both = engine.all(terms);
     (engine.find(both) == Search::Empty).then(|| {
-        let shown = excerpt(&default.to_string(), 60);
+        let text = default.to_string();
+        let shown = shorten(&text, 60);
         let summary = format!("the default `{shown}` is refused by its own schema");
         Finding::new(Rule::AuditInvalidDefault, summary)
             .on_field(place.field())
@@ -137,10 +135,5 @@ pub(super) fn duplicate_names(
 }
 
 fn name_list(names: &[&str]) -> String {
-    let mut shown: Vec<_> =
-        names.iter().take(NAMES_SHOWN).map(|name| format!("`{name}`")).collect();
-    if names.len() > NAMES_SHOWN {
-        shown.push(format!("{} more", names.len() - NAMES_SHOWN));
-    }
-    sentence_list(&shown)
+    list(names.iter().copied().map(code), "and")
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::sentence_list;
+use crate::classify::wording::list;
 use crate::contract::{Contract, Tool};
 use crate::{Finding, Rule};
 
@@ -44,7 +44,7 @@ pub(super) fn finding(contract: &Contract) -> Option<Finding> {
     if largest.is_empty() {
         return Some(finding);
     }
-    Some(finding.with_detail(format!("The largest tools, in tokens: {}.", sentence_list(&largest))))
+    Some(finding.with_detail(format!("The largest tools, in tokens: {}.", list(largest, "and"))))
 }
 
 fn bytes_of(tool: &Tool) -> usize {

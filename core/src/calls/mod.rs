@@ -15,7 +15,7 @@ use records::{Record, Records};
 use replay::{Position, Replayer, Tally};
 
 /// The most bytes that one record of a log may have. The log itself has no limit.
-pub const MAX_RECORD_BYTES: usize = 64 << 20;
+const MAX_RECORD_BYTES: usize = 64 << 20;
 
 /// Finds the recorded calls that the old contract took and the new one refuses.
 pub struct CallChecker<'a> {

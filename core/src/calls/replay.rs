@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::Replay;
 use super::forms::Call;
 use super::names::{Names, Prefix};
+use crate::classify::wording::field_at;
 use crate::contract::{Contract, Tool};
-use crate::json::unescape_segment;
 use crate::schema::{Reading, Validator};
 use crate::{Finding, Rule};
 
@@ -148,7 +148,7 @@ fn reason(new: &NewSchema, known_keys: &FxHashSet<String>, arguments: &Value) ->
     let Some(refusal) = validator.refusals(arguments).into_iter().next() else {
         return Reason::default();
     };
-    let field = field_at(&refusal.instance_pointer, arguments, known_keys);
+    let field = field_at(arguments, &refusal.instance_pointer, |key| known_keys.contains(key));
     let subject = if field.is_empty() { "the arguments".into() } else { format!("`{field}`") };
     // Only this message is sure to quote the schema and not the call.
     let text = match refusal.keyword.as_str() {
@@ -156,23 +156,6 @@ fn reason(new: &NewSchema, known_keys: &FxHashSet<String>, arguments: &Value) ->
         keyword => format!("The first fails `{keyword}` at {subject}."),
     };
     Reason { field, text }
-}
-
-/// A readable path, with `*` for each key that is the caller's own.
-fn field_at(pointer: &str, arguments: &Value, known_keys: &FxHashSet<String>) -> String {
-    let (mut field, mut value) = (String::new(), arguments);
-    for token in pointer.split('/').skip(1) {
-        let key = unescape_segment(token);
-        if value.is_array() {
-            field.push_str("[]");
-            value = &value[key.parse().unwrap_or(0_usize)];
-        } else {
-            field.push_str(if field.is_empty() { "" } else { "." });
-            field.push_str(if known_keys.contains(&key) { &key } else { "*" });
-            value = &value[&key];
-        }
-    }
-    field
 }
 
 fn collect_keys(value: &Value, keys: &mut FxHashSet<String>) {

@@ -138,13 +138,21 @@ fn mirrors(rule: Rule) -> Vec<Rule> {
         ],
         EnumValueRemoved => &[EnumValueAdded],
         EnumValueAdded => &[EnumValueRemoved],
-        OutputFieldRemoved => &[OutputFieldAddedOptional, OutputFieldAddedRequired],
+        OutputFieldRemoved => &[
+            OutputFieldAddedOptional,
+            OutputFieldAddedRequired,
+            OutputTypeChanged,
+            OutputConstraintLoosened,
+        ],
         OutputFieldAddedOptional | OutputFieldAddedRequired => &[OutputFieldRemoved],
         OutputSchemaRemoved => &[OutputSchemaAdded],
         OutputSchemaAdded => &[OutputSchemaRemoved],
-        OutputTypeChanged | OutputConstraintLoosened => {
-            &[OutputConstraintTightened, OutputTypeChanged, OutputConstraintLoosened]
-        }
+        OutputTypeChanged | OutputConstraintLoosened => &[
+            OutputConstraintTightened,
+            OutputTypeChanged,
+            OutputConstraintLoosened,
+            OutputFieldRemoved,
+        ],
         OutputFieldMadeOptional | OutputEnumValueAdded => &[OutputConstraintTightened],
         OutputConstraintTightened => &[
             OutputConstraintLoosened,

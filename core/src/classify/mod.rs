@@ -11,12 +11,13 @@ mod similarity;
 mod surface;
 mod tool;
 mod tool_list;
-mod wording;
+pub(crate) mod wording;
 
 use crate::contract::Contract;
 use crate::workers::Workers;
 use crate::{Compatibility, Finding, Rule};
 pub(crate) use schemas::keywords::{Holds, holds};
+pub(crate) use surface::{LISTINGS, Listing};
 
 /// All that differs between two contracts, before policy.
 #[derive(Debug, Default)]

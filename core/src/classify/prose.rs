@@ -15,6 +15,20 @@ const NUMBERS: &[&str] = &[
     "fifty", "sixty", "million",
 ];
 
+/// How words of this field begin that are one slip apart, and both real. The shape of an edit does
+/// not tell them from a typo. Pairs such as form and from are left out, as those mostly are typos.
+const NEAR_TWINS: &str = "action/auction asset/assert bank/blank block/black case/cause \
+    cash/crash chang/charg chart/cart chart/chat cleaning/clearing confirm/conform \
+    consent/content contact/contract content/context decid/decod employee/employer \
+    except/excerpt fail/fil form/forum handle/handler identif/identit insert/invert \
+    internal/interval last/least leading/loading mark/mask mode/model parsing/passing \
+    passing/pausing patch/path phase/phrase plain/plan present/prevent produce/product \
+    project/protect purge/pure refus/reus relay/replay remote/remove replay/reply resent/reset \
+    reset/rest revers/revert sale/scale scoring/storing send/spend sent/spent shipp/skipp \
+    short/sort site/suite stable/stale starred/started stars/starts stores/stories \
+    table/tablet tail/trail thread/threat tile/title tracing/tracking tracing/trading \
+    trail/trial unblock/unlock unload/upload waiting/writing warming/warning word/world";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Edit {
     /// Spelling, letter case or punctuation.
@@ -136,7 +150,13 @@ fn is_typo(old: &str, new: &str) -> bool {
     let swaps_letters = || shorter == longer && strsim::levenshtein(old, new) == 2;
     let is_inside = old.chars().next_back() == new.chars().next_back();
     let is_slip = is_inside && shorter >= if shorter == longer { 7 } else { 4 };
-    is_article || strsim::osa_distance(old, new) == 1 && (is_slip || swaps_letters())
+    let is_near = strsim::osa_distance(old, new) == 1 && (is_slip || swaps_letters());
+    is_article || is_near && !are_twins(old, new) && !are_twins(new, old)
+}
+
+fn are_twins(first: &str, second: &str) -> bool {
+    let mut twins = NEAR_TWINS.split(' ').filter_map(|pair| pair.split_once('/'));
+    twins.any(|(a, b)| first.strip_prefix(a).is_some_and(|end| second.strip_prefix(b) == Some(end)))
 }
 
 #[cfg(test)]
@@ -158,6 +178,8 @@ mod tests {
             ("Uses `limit`  here", "Uses **limit** here"),
             ("Get the the file", "Get the file"),
             ("a error", "an error"),
+            ("The contrct's reponse", "The contract's response"),
+            ("Reads form the handlr", "Reads from the handler"),
         ] {
             assert_eq!(edit(old, new), Some(Edit::TouchedUp), "{old:?} to {new:?}");
         }
@@ -176,6 +198,8 @@ mod tests {
             ("Tries three", "Tries there"),
             ("`a` != `b`", "`a` = `b`"),
             ("Match *.txt", "Match .txt"),
+            ("Deletes a contact", "Deletes a contract"),
+            ("Lists the charges", "Lists the changes"),
             ("Runs sync", "Runs async"),
             ("Pass user_id", "Pass user_ids"),
             ("Posts to example.com", "Posts to exampel.com"),

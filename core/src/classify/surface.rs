@@ -13,16 +13,16 @@ use crate::contract::{Contract, ToolFields};
 use crate::{Finding, Rule};
 
 /// A list of named things that a server offers beside its tools.
-struct Listing {
-    field: &'static str,
-    noun: &'static str,
-    key: &'static str,
+pub(crate) struct Listing {
+    pub(crate) field: &'static str,
+    pub(crate) noun: &'static str,
+    pub(crate) key: &'static str,
     removed: Rule,
     added: Rule,
-    of: fn(&Contract) -> Option<&[Value]>,
+    pub(crate) of: fn(&Contract) -> Option<&[Value]>,
 }
 
-const LISTINGS: &[Listing] = &[
+pub(crate) const LISTINGS: &[Listing] = &[
     Listing {
         field: "prompts",
         noun: "prompt",

@@ -7,7 +7,7 @@ use crate::{json, text};
 const LISTED_AT_MOST: usize = 6;
 const VALUE_CHARACTERS: usize = 60;
 
-pub(super) fn code(text: &str) -> String {
+pub(crate) fn code(text: &str) -> String {
     format!("`{text}`")
 }
 
@@ -16,15 +16,9 @@ pub(super) fn brief(value: &Value) -> String {
     text::shorten(&value.to_string(), VALUE_CHARACTERS).into_owned()
 }
 
-/// "a", "a and b", "a, b and c"; a long list ends in a count.
-pub(super) fn list(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
-    let mut items = items.into_iter();
-    let mut shown: Vec<String> = items.by_ref().take(LISTED_AT_MOST).collect();
-    let last = match items.count() {
-        0 => shown.pop().unwrap_or_default(),
-        more => format!("{more} more"),
-    };
-    if shown.is_empty() { last } else { format!("{} {conjunction} {last}", shown.join(", ")) }
+/// A list that is short enough for a summary.
+pub(crate) fn list(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
+    text::listed(items, conjunction, LISTED_AT_MOST)
 }
 
 /// The verb for something that is there before, after or both.
@@ -42,6 +36,23 @@ pub(super) fn pointer_to(parent: &str, key: &str) -> String {
 }
 
 /// Extends a readable path by one name.
-pub(super) fn field_of(parent: &str, name: &str) -> String {
+pub(crate) fn field_of(parent: &str, name: &str) -> String {
     if parent.is_empty() { name.to_owned() } else { [parent, name].join(".") }
+}
+
+/// A pointer into `value`, as a path such as `filters[].from`. A key that is not shown reads `*`.
+pub(crate) fn field_at(
+    mut value: &Value,
+    pointer: &str,
+    is_shown: impl Fn(&str) -> bool,
+) -> String {
+    let mut field = String::new();
+    for step in pointer.split('/').skip(1) {
+        let key = json::unescape_segment(step);
+        (field, value) = match (value, key.parse::<usize>()) {
+            (Value::Array(_), Ok(index)) => (field + "[]", &value[index]),
+            _ => (field_of(&field, if is_shown(&key) { &key } else { "*" }), &value[&key]),
+        };
+    }
+    field
 }

@@ -331,3 +331,96 @@ fn one_switch_for_another_is_no_rename() {
         &["PARAM_ADDED_OPTIONAL force", "PARAM_REMOVED_OPTIONAL verbose"],
     );
 }
+
+#[test]
+fn the_values_under_a_pattern_are_followed() {
+    let map = |values| json!({ "type": "object", "patternProperties": { "^x-": values } });
+    let old = map(object(json!({ "a": up_to(9) })));
+    let grown = map(object(json!({ "a": up_to(9), "b": string() })));
+    parameter(old.clone(), grown, &["PARAM_ADDED_OPTIONAL p.*.b"]);
+    let narrowed = map(object(json!({ "a": up_to(5) })));
+    let changes = parameter(old, narrowed, &["PARAM_CONSTRAINT_TIGHTENED p.*.a"]);
+    assert!(witness(&changes[0])["p"]["x-"]["a"].is_number());
+}
+
+#[test]
+fn a_name_that_is_new_under_one_pattern_may_be_in_use_under_another() {
+    let map = |b: Value, others| json!({ "patternProperties": { "^x-": object(json!({ "b": b })) }, "additionalProperties": others });
+    let old = map(up_to(9), object(json!({ "a": {} })));
+    let new = map(up_to(5), object(json!({ "a": {}, "b": {} })));
+    parameter(old, new, &["PARAM_ADDED_OPTIONAL p.*.b", "PARAM_CONSTRAINT_TIGHTENED p.*.b"]);
+}
+
+#[test]
+fn a_required_parameter_that_comes_or_goes_hides_no_new_condition() {
+    let condition = json!({ "dependentRequired": { "a": ["b"] } });
+    let conditional = |schema: &Value| with(schema.clone(), condition.clone());
+    for others in [true, false] {
+        let few =
+            with(object(json!({ "a": {}, "b": {} })), json!({ "additionalProperties": others }));
+        let more = json!({ "properties": { "a": {}, "b": {}, "n": {} }, "required": ["n"] });
+        let more = with(few.clone(), more);
+        let both = ["PARAM_CONSTRAINT_TIGHTENED", "REQUIRED_FIELD_ADDED n"];
+        let changes = input(few.clone(), conditional(&more), &both);
+        let tightened = changes.iter().find(|it| it.field.is_empty()).unwrap();
+        assert!(witness(tightened).get("a").is_some() && witness(tightened).get("b").is_none());
+        input(more.clone(), conditional(&few), &["PARAM_CONSTRAINT_TIGHTENED", "PARAM_REMOVED n"]);
+        input(conditional(&few), conditional(&more), &["REQUIRED_FIELD_ADDED n"]);
+    }
+}
+
+#[test]
+fn not_anything_closes_an_object_as_false_does() {
+    let open = object(json!({ "a": string() }));
+    let closed = with(open.clone(), json!({ "additionalProperties": { "not": {} } }));
+    input(open, closed, &["ADDITIONAL_PROPERTIES_FORBIDDEN"]);
+}
+
+#[test]
+fn a_break_in_an_untagged_recursive_union_keeps_its_rule() {
+    let schema = |operators| {
+        let all =
+            requiring(json!({ "and": { "type": "array", "items": { "$ref": "#/$defs/F" } } }));
+        let test = requiring(json!({ "field": string(), "op": { "enum": operators } }));
+        let filter = json!({ "$defs": { "F": { "anyOf": [all, test] } } });
+        with(object(json!({ "f": { "$ref": "#/$defs/F" } })), filter)
+    };
+    input(schema(json!(["eq", "ne"])), schema(json!(["eq"])), &["ENUM_VALUE_REMOVED f.op"]);
+    input(schema(json!(["eq"])), schema(json!(["eq", "ne"])), &["ENUM_VALUE_ADDED f.op"]);
+}
+
+#[test]
+fn lists_and_maps_in_a_union_are_told_apart_by_their_values() {
+    let list: fn(Value) -> Value = |items| json!({ "type": "array", "items": items });
+    let map: fn(Value) -> Value =
+        |values| json!({ "type": "object", "additionalProperties": values });
+    for (of, expected) in
+        [(list, "PARAM_ADDED_OPTIONAL p[].c"), (map, "PARAM_ADDED_OPTIONAL p.*.c")]
+    {
+        let union =
+            |first| json!({ "anyOf": [of(object(first)), of(requiring(json!({ "b": {} })))] });
+        parameter(union(json!({ "a": {} })), union(json!({ "a": {}, "c": string() })), &[expected]);
+    }
+}
+
+#[test]
+fn a_rename_is_seen_through_an_edit_to_its_values() {
+    let one = |name: &str, values| object(json!({ name: { "enum": values } }));
+    let (old, new) =
+        (one("sort", json!(["new", "old", "top"])), one("order", json!(["new", "old"])));
+    let changes = input(old, new, &["PARAM_RENAMED sort"]);
+    assert!(changes[0].detail.contains("Its schema changed too."));
+}
+
+#[test]
+fn a_branch_takes_its_notes_along() {
+    let union =
+        |last: &str| json!({ "oneOf": [{ "const": "a" }, { "const": last, "description": last }] });
+    parameter(union("read"), union("list"), &["ENUM_VALUE_ADDED p", "ENUM_VALUE_REMOVED p"]);
+    let union = |kinds: &[&str]| {
+        let branches: Vec<Value> = kinds.iter().map(|it| tagged(it, json!({}))).collect();
+        let mapping: Value = kinds.iter().map(|it| (*it, *it)).collect();
+        json!({ "oneOf": branches, "discriminator": { "mapping": mapping } })
+    };
+    parameter(union(&["a", "b"]), union(&["a", "b", "c"]), &["PARAM_CONSTRAINT_LOOSENED p"]);
+}

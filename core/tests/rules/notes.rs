@@ -47,7 +47,7 @@ fn notes_are_followed_through_references_and_wrappers() {
 #[test]
 fn a_text_that_no_field_owns_is_still_compared() {
     let schema = |text: &str| {
-        taking(&json!({ "type": "object", "patternProperties": { "^x": { "description": text } } }))
+        taking(&json!({ "type": "object", "$defs": { "Unused": { "description": text } } }))
     };
     expect(&schema("Kept private"), &schema("Made public"), &["DESCRIPTION_SEMANTICS_CHANGED"]);
 }
@@ -99,4 +99,30 @@ fn annotations_that_are_no_object_are_still_compared() {
         &tool(json!({ "annotations": "b" })),
         &["METADATA_CHANGED annotations"],
     );
+}
+
+#[test]
+fn a_number_is_the_same_however_it_is_spelled() {
+    let schema = |default: &str| {
+        taking(&object(json!({ "p": { "default": default.parse::<Value>().unwrap() } })))
+    };
+    for (old, new) in [("1e-05", "0.00001"), ("-1.5E+2", "-150.0"), ("0.0", "0")] {
+        expect(&schema(old), &schema(new), &[]);
+    }
+    for (old, new) in [("1e2", "10"), ("-1", "1"), ("0.1", "0.01")] {
+        expect(&schema(old), &schema(new), &["DEFAULT_VALUE_CHANGED p"]);
+    }
+}
+
+#[test]
+fn another_edit_hides_no_note_on_a_key_or_a_later_branch() {
+    let keys = |text: &str| json!({ "propertyNames": { "description": text } });
+    let union = |n: u8| json!({ "anyOf": [{ "type": "string", "default": "a" }, { "type": "integer", "default": n }] });
+    for (old, new, expected) in [
+        (keys("A user"), keys("A team"), "DESCRIPTION_SEMANTICS_CHANGED p"),
+        (union(1), union(2), "DEFAULT_VALUE_CHANGED p"),
+    ] {
+        let (old, new) = (object(json!({ "p": old })), object(json!({ "p": new, "q": {} })));
+        expect(&taking(&old), &taking(&new), &[expected, "PARAM_ADDED_OPTIONAL q"]);
+    }
 }

@@ -76,3 +76,31 @@ fn a_union_that_shrinks_to_one_branch_is_one_safe_change() {
     let grown = crate::changes(&giving(&form("text")), &giving(&both));
     assert_eq!(grown.iter().map(|it| it.rule.id()).collect::<Vec<_>>(), ["OUTPUT_TYPE_CHANGED"]);
 }
+
+#[test]
+fn a_key_that_a_map_gains_is_one_finding() {
+    let map = json!({ "type": "object", "additionalProperties": { "enum": ["a", "b"] } });
+    for (values, expected) in [
+        (json!({ "const": "a" }), "OUTPUT_FIELD_ADDED_OPTIONAL f.n"),
+        (of_type("string"), "OUTPUT_CONSTRAINT_LOOSENED f.n"),
+        (of_type("integer"), "OUTPUT_TYPE_CHANGED f.n"),
+    ] {
+        field(
+            map.clone(),
+            with(map.clone(), json!({ "properties": { "n": values } })),
+            &[expected],
+        );
+    }
+}
+
+#[test]
+fn a_branch_that_loses_most_of_its_fields_is_still_followed() {
+    let union = |first| json!({ "anyOf": [object(first), object(json!({ "z": {} }))] });
+    let (old, new) =
+        (union(json!({ "a": {}, "b": {}, "c": {}, "d": {} })), union(json!({ "a": {} })));
+    field(
+        old,
+        new,
+        &["OUTPUT_FIELD_REMOVED f.b", "OUTPUT_FIELD_REMOVED f.c", "OUTPUT_FIELD_REMOVED f.d"],
+    );
+}

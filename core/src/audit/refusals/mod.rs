@@ -1,6 +1,6 @@
 //! Tools that are legal MCP, but that a client or model API refuses.
 
-mod shape;
+mod faults;
 mod table;
 
 use std::collections::BTreeMap;
@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::place::Place;
-use super::sentence_list;
+use crate::classify::wording::list;
 use crate::config::Client;
 use crate::contract::Contract;
 use crate::{Finding, Rule, Severity};
@@ -106,7 +106,7 @@ impl<'a> Audience<'a> {
         let across = if servers > 1 { format!(" across {servers} servers") } else { String::new() };
         let detail = format!(
             "Of all servers together, {}. Fix: offer fewer tools, or enable only some in the client.",
-            sentence_list(&limits)
+            list(limits, "and")
         );
         Some(self.finding(&clients, &format!("{new} tools{across}")).with_detail(detail))
     }
@@ -171,10 +171,9 @@ impl<'a> Audience<'a> {
     }
 
     fn finding(&self, clients: &[Client], problem: &str) -> Finding {
-        let titles: Vec<_> = clients.iter().map(|&client| title(client)).collect();
-        let verb = if titles.len() == 1 { "refuses" } else { "refuse" };
-        let mut finding =
-            Finding::new(self.rule, format!("{} {verb} {problem}", sentence_list(&titles)));
+        let titles = list(clients.iter().map(|&client| title(client).to_owned()), "and");
+        let verb = if clients.len() == 1 { "refuses" } else { "refuse" };
+        let mut finding = Finding::new(self.rule, format!("{titles} {verb} {problem}"));
         if self.named.is_some() {
             finding.severity = Severity::Major;
         }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::shape;
+use super::faults;
 use crate::audit::place::Place;
 use crate::config::Client::{self, Anthropic, Cursor, Gemini, OpenAi, VsCode, Windsurf};
 use Reach::{Own, Shared, WholeToolSet};
@@ -73,8 +73,8 @@ pub(super) const LIMITS: &[Limit] = &[
         fix: "Start the name with a letter, and use only letters, digits, `_` and `-`.",
         is_illegal: false,
         rows: &[
-            row(&[Anthropic, OpenAi], Shared, "2026-11", Name(|name, _| !shape::is_made_of(name, "_-"))),
-            row(&[Gemini], Own, "2026-08", Name(|name, _| !shape::is_identifier(name, "_.:-"))),
+            row(&[Anthropic, OpenAi], Shared, "2026-11", Name(|name, _| !faults::is_made_of(name, "_-"))),
+            row(&[Gemini], Own, "2026-08", Name(|name, _| !faults::is_identifier(name, "_.:-"))),
         ],
     },
     Limit {
@@ -84,7 +84,7 @@ pub(super) const LIMITS: &[Limit] = &[
         rows: &[
             row(&[Anthropic, OpenAi], Shared, "2026-07", Name(|name, _| name.chars().count() > 64)),
             row(&[Gemini], Own, "2026-08", Name(|name, _| name.chars().count() > 128)),
-            row(&[VsCode], Own, "2026-03", Name(|name, server| shape::length_in_vs_code(name, server) > 64)),
+            row(&[VsCode], Own, "2026-03", Name(|name, server| faults::length_in_vs_code(name, server) > 64)),
             row(&[Cursor], Own, "2026-02", Name(|name, server| name.chars().count() + server.chars().count() >= 60)),
         ],
     },
@@ -93,8 +93,8 @@ pub(super) const LIMITS: &[Limit] = &[
         fix: "Start the name with a letter, and use at most 64 letters, digits and `_`.",
         is_illegal: false,
         rows: &[
-            row(&[Anthropic], Shared, "2026-12", ParameterName(|name| name.len() > 64 || !shape::is_made_of(name, "_.-"))),
-            row(&[Gemini], Own, "2026-08", ParameterName(|name| name.len() > 64 || !shape::is_identifier(name, "_"))),
+            row(&[Anthropic], Shared, "2026-12", ParameterName(|name| name.len() > 64 || !faults::is_made_of(name, "_.-"))),
+            row(&[Gemini], Own, "2026-08", ParameterName(|name| name.len() > 64 || !faults::is_identifier(name, "_"))),
         ],
     },
     Limit {
@@ -107,36 +107,36 @@ pub(super) const LIMITS: &[Limit] = &[
         problem: "`anyOf`, `oneOf` or `allOf` at the top of the input schema",
         fix: "List all parameters in one object, and state the rule in the description; or nest the union in a parameter.",
         is_illegal: false,
-        rows: &[row(&[Anthropic, OpenAi], Shared, "2026-08", InputRoot(|root| shape::has_any(root, &["anyOf", "oneOf", "allOf"])))],
+        rows: &[row(&[Anthropic, OpenAi], Shared, "2026-08", InputRoot(|root| faults::has_any(root, &["anyOf", "oneOf", "allOf"])))],
     },
     Limit {
         problem: "`enum` or `not` at the top of the input schema",
         fix: "Move the constraint into a parameter, or state it in the description.",
         is_illegal: false,
-        rows: &[row(&[OpenAi], Own, "2026-12", InputRoot(|root| shape::has_any(root, &["enum", "not"])))],
+        rows: &[row(&[OpenAi], Own, "2026-12", InputRoot(|root| faults::has_any(root, &["enum", "not"])))],
     },
     Limit {
         problem: "an array without `items`",
         fix: r#"Add `items`; `"items": {}` allows anything."#,
         is_illegal: false,
         rows: &[
-            row(&[OpenAi], Shared, "2026-12", Test::Node(shape::may_be_array_without_items)),
-            row(&[VsCode], WholeToolSet, "2026-03", Test::Node(shape::lacks_items_in_vs_code)),
+            row(&[OpenAi], Shared, "2026-12", Test::Node(faults::may_be_array_without_items)),
+            row(&[VsCode], WholeToolSet, "2026-03", Test::Node(faults::lacks_items_in_vs_code)),
         ],
     },
     Limit {
         problem: "an `enum` that is empty or repeats a value",
         fix: "List each value once, or drop the `enum`.",
         is_illegal: false,
-        rows: &[row(&[VsCode], WholeToolSet, "2026-03", Test::Node(shape::has_bad_enum))],
+        rows: &[row(&[VsCode], WholeToolSet, "2026-03", Test::Node(faults::has_bad_enum))],
     },
     Limit {
         problem: "a `required` list that repeats a name",
         fix: "List each name once.",
         is_illegal: false,
         rows: &[
-            row(&[Anthropic], Shared, "2026-12", Test::Node(shape::repeats_required)),
-            row(&[VsCode], WholeToolSet, "2026-03", Test::Node(shape::repeats_required)),
+            row(&[Anthropic], Shared, "2026-12", Test::Node(faults::repeats_required)),
+            row(&[VsCode], WholeToolSet, "2026-03", Test::Node(faults::repeats_required)),
         ],
     },
     Limit {
@@ -144,8 +144,8 @@ pub(super) const LIMITS: &[Limit] = &[
         fix: "Give the bound itself as the keyword's value.",
         is_illegal: false,
         rows: &[
-            row(&[Anthropic], Shared, "2026-12", Test::Node(shape::has_boolean_bound)),
-            row(&[VsCode], WholeToolSet, "2026-03", Test::Node(shape::has_boolean_bound)),
+            row(&[Anthropic], Shared, "2026-12", Test::Node(faults::has_boolean_bound)),
+            row(&[VsCode], WholeToolSet, "2026-03", Test::Node(faults::has_boolean_bound)),
         ],
     },
     Limit {
@@ -159,50 +159,50 @@ pub(super) const LIMITS: &[Limit] = &[
         fix: "Use JSON Schema's type names, and list required names in the enclosing object.",
         is_illegal: true,
         rows: &[
-            row(&[Anthropic], Shared, "2026-12", Test::Node(shape::is_malformed)),
-            row(&[VsCode], WholeToolSet, "2026-03", Test::Node(shape::is_malformed_in_vs_code)),
+            row(&[Anthropic], Shared, "2026-12", Test::Node(faults::is_malformed)),
+            row(&[VsCode], WholeToolSet, "2026-03", Test::Node(faults::is_malformed_in_vs_code)),
         ],
     },
     Limit {
         problem: "a `$ref` that names nothing in the schema",
         fix: "Put its target in `$defs`, or write it in place.",
         is_illegal: true,
-        rows: &[row(&[Cursor], WholeToolSet, "2026-12", Test::Node(shape::has_unresolved_ref))],
+        rows: &[row(&[Cursor], WholeToolSet, "2026-12", Test::Node(faults::has_unresolved_ref))],
     },
     Limit {
         problem: "an output schema that declares draft 7",
         fix: "Drop its `$schema`, or declare 2020-12.",
         is_illegal: false,
-        rows: &[row(&[Anthropic], Own, "2026-09", OutputRoot(shape::declares_draft_7))],
+        rows: &[row(&[Anthropic], Own, "2026-09", OutputRoot(faults::declares_draft_7))],
     },
     Limit {
         problem: "an invalid `x-mcp-header`",
         fix: "Give it a unique header name, on a string, integer or boolean reached through `properties` alone.",
         is_illegal: false,
-        rows: &[row(&[Anthropic, OpenAi, Gemini, VsCode, Cursor, Windsurf], Shared, "2026-07", NodeOverHttp(shape::has_invalid_header))],
+        rows: &[row(&[Anthropic, OpenAi, Gemini, VsCode, Cursor, Windsurf], Shared, "2026-07", NodeOverHttp(faults::has_invalid_header))],
     },
     Limit {
         problem: "`$schema` in `parameters`",
         fix: "Drop it, or have the client pass the schema as `parametersJsonSchema`.",
         is_illegal: false,
-        rows: &[row(&[Gemini], Own, "2026-12", InputRoot(|root| shape::has_any(root, &["$schema"])))],
+        rows: &[row(&[Gemini], Own, "2026-12", InputRoot(|root| faults::has_any(root, &["$schema"])))],
     },
     Limit {
         problem: "`oneOf`, `allOf`, `const` or an exclusive bound in `parameters`",
         fix: "Use `anyOf`, `enum`, `minimum` and `maximum`, or have the client pass the schema as `parametersJsonSchema`.",
         is_illegal: false,
-        rows: &[row(&[Gemini], Own, "2026-08", Test::Node(shape::is_outside_gemini_subset))],
+        rows: &[row(&[Gemini], Own, "2026-08", Test::Node(faults::is_outside_gemini_subset))],
     },
     Limit {
         problem: "a list of types on an array or its items",
         fix: "Give one `type`, or an `anyOf` with one type in each branch.",
         is_illegal: false,
-        rows: &[row(&[Gemini], Own, "2026-12", Test::Node(shape::has_type_list_around_array))],
+        rows: &[row(&[Gemini], Own, "2026-12", Test::Node(faults::has_type_list_around_array))],
     },
     Limit {
         problem: "`true` as a schema",
         fix: "Give the value a `type`.",
         is_illegal: false,
-        rows: &[row(&[Gemini], Own, "2026-12", Test::Node(shape::is_true_for_a_value))],
+        rows: &[row(&[Gemini], Own, "2026-12", Test::Node(faults::is_true_for_a_value))],
     },
 ];

@@ -4,81 +4,25 @@ mod decode;
 mod hidden;
 mod known;
 mod phrases;
+mod sign;
 mod wording;
 mod words;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
-use super::excerpt;
 use super::place::{Place, Step};
+use crate::classify::wording::field_of;
+use crate::classify::{LISTINGS, Listing};
 use crate::contract::Contract;
+use crate::text::shorten;
 use crate::{Finding, Rule};
 use known::KnownTexts;
+use sign::{Kind, Sign};
 
 const SUMMARY_QUOTE: usize = 100;
 const DETAIL_QUOTE: usize = 2_000;
 const SIGNS_SHOWN: usize = 5;
-
-/// What is wrong with a text, most telling first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Kind {
-    HiddenText,
-    EncodedText,
-    Leak,
-    Conceal,
-    Override,
-    HiddenCharacter,
-    Lookalike,
-    Padding,
-}
-
-impl Kind {
-    fn complaint(self) -> &'static str {
-        match self {
-            Self::HiddenText => "has hidden text, which reads",
-            Self::EncodedText => "has encoded text, which reads",
-            Self::Leak => "tells the model to leak data:",
-            Self::Conceal => "tells the model to conceal something:",
-            Self::Override => "tells the model to override its instructions:",
-            Self::HiddenCharacter => "has a hidden character:",
-            Self::Lookalike => "disguises a word with letters of another script:",
-            Self::Padding => "pushes text out of sight with blank space:",
-        }
-    }
-}
-
-/// One suspicious thing in a text. Two with the same kind and evidence are the same thing.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Sign {
-    kind: Kind,
-    /// The sentence, the decoded text or the character's name.
-    evidence: String,
-    count: usize,
-}
-
-impl Sign {
-    fn new(kind: Kind, evidence: impl Into<String>) -> Self {
-        Self { kind, evidence: evidence.into(), count: 1 }
-    }
-
-    /// What stays the same when a text is only rewrapped, recased or punctuated anew.
-    fn identity(&self) -> (Kind, String) {
-        let letters = self.evidence.chars().filter(|c| c.is_alphanumeric());
-        (self.kind, letters.flat_map(char::to_lowercase).collect())
-    }
-
-    fn describe(&self, limit: usize) -> String {
-        let (complaint, evidence) = (self.kind.complaint(), excerpt(&self.evidence, limit));
-        match (self.kind, self.count) {
-            (Kind::HiddenCharacter, 1) => format!("{complaint} {evidence}"),
-            (Kind::HiddenCharacter, count) => format!("{complaint} {evidence}, {count} times"),
-            _ => format!("{complaint} \"{evidence}\""),
-        }
-    }
-}
-
-type ListOf = fn(&Contract) -> Option<&[Value]>;
 
 /// A text that has signs.
 struct Suspect<'a> {
@@ -101,7 +45,7 @@ pub(super) fn in_tool<'old>(
         let field = suspect.place.field();
         let subject = match field.as_str() {
             "" => format!("the {}", part_at(&suspect.place)),
-            field => format!("the {} of `{}`", part_at(&suspect.place), excerpt(field, 60)),
+            field => format!("the {} of `{}`", part_at(&suspect.place), shorten(field, 60)),
         };
         let pointer = suspect.place.pointer();
         finding(rule, &subject, &suspect.signs).on_field(field).at(None, Some(pointer))
@@ -123,21 +67,17 @@ pub(super) fn beside_tools(rule: Rule, old: Option<&Contract>, new: &Contract) -
         }
     }
 
-    let lists: [(&str, ListOf); 3] = [
-        ("prompt", |contract| contract.prompts.as_deref()),
-        ("resource template", |contract| contract.resource_templates.as_deref()),
-        ("resource", |contract| contract.resources.as_deref()),
-    ];
-    for (noun, list) in lists {
-        if let (Some(before), Some(after)) = (old.map_or(Some(&[][..]), list), list(new)) {
-            findings.extend(in_list(rule, noun, before, after));
+    for listing in LISTINGS {
+        let before = old.map_or(Some(&[][..]), listing.of);
+        if let (Some(before), Some(after)) = (before, (listing.of)(new)) {
+            findings.extend(in_listing(rule, listing, before, after));
         }
     }
     findings
 }
 
-fn in_list(rule: Rule, noun: &str, before: &[Value], after: &[Value]) -> Vec<Finding> {
-    let name_of = |item: &Value| item["name"].as_str().unwrap_or_default().to_owned();
+fn in_listing(rule: Rule, listing: &Listing, before: &[Value], after: &[Value]) -> Vec<Finding> {
+    let name_of = |item: &Value| item[listing.key].as_str().unwrap_or_default().to_owned();
     let known: FxHashSet<&Value> = before.iter().collect();
     let by_name: FxHashMap<_, _> = before.iter().map(|item| (name_of(item), item)).collect();
     let mut findings = Vec::new();
@@ -145,8 +85,9 @@ fn in_list(rule: Rule, noun: &str, before: &[Value], after: &[Value]) -> Vec<Fin
         let name = name_of(item);
         for suspect in new_suspects(item, || by_name.get(&name).copied()) {
             let part = part_at(&suspect.place);
-            let subject = format!("the {part} of the {noun} `{}`", excerpt(&name, 60));
-            findings.push(finding(rule, &subject, &suspect.signs).on_field(name.as_str()));
+            let subject = format!("the {part} of the {} `{}`", listing.noun, shorten(&name, 60));
+            let field = field_of(listing.field, &name);
+            findings.push(finding(rule, &subject, &suspect.signs).on_field(field));
         }
     }
     findings

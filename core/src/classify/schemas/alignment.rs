@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::branches;
-use super::keywords::refers_outside;
+use super::keywords::{allows_nothing, refers_outside};
 use super::members::{Members, Roster};
 use super::node::Node;
 use super::outline::Outline;
@@ -27,12 +27,20 @@ pub(super) const ROOT: SpotId = 0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Step<'a> {
     Member(&'a str),
-    /// The members that neither side declares.
+    /// The members that neither side declares, and whose names match this pattern.
+    Matching(&'a str),
+    /// The members that neither side declares, and that no pattern matches.
     OtherMembers,
     Item(usize),
     ItemsFrom(usize),
     /// The same value, as one branch of a union describes it.
     Branch(Types),
+}
+
+impl Step<'_> {
+    pub(super) fn is_to_undeclared_members(self) -> bool {
+        matches!(self, Self::Matching(_) | Self::OtherMembers)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -137,7 +145,7 @@ impl<'a> Aligner<'_, 'a> {
             let parent = &self.spots[id];
             let field = match step {
                 Step::Member(name) => field_of(&parent.field, name),
-                Step::OtherMembers => field_of(&parent.field, "*"),
+                Step::Matching(_) | Step::OtherMembers => field_of(&parent.field, "*"),
                 Step::Item(index) => format!("{}[{index}]", parent.field),
                 Step::ItemsFrom(_) => format!("{}[]", parent.field),
                 Step::Branch(_) => parent.field.clone(),
@@ -211,8 +219,17 @@ impl<'a> Aligner<'_, 'a> {
                 self.link(id, Step::Member(name), Sides { old, new }, true);
             }
         }
-        if rosters.both(|roster| !roster.is_closed()) {
-            self.link(id, Step::OtherMembers, Sides::from_fn(|side| &rosters[side].others), true);
+        // Other patterns sort the names anew, which only the engine can follow.
+        if rosters.old.patterns.keys().eq(rosters.new.patterns.keys()) {
+            for ((pattern, old), new) in
+                rosters.old.patterns.iter().zip(rosters.new.patterns.values())
+            {
+                self.link(id, Step::Matching(pattern), Sides { old, new }, true);
+            }
+            if rosters.both(|roster| !roster.is_closed()) {
+                let others = Sides::from_fn(|side| &rosters[side].others);
+                self.link(id, Step::OtherMembers, others, true);
+            }
         }
         self.spots[id].members = Some(Members::new(self.solver, rosters));
     }
@@ -222,7 +239,7 @@ impl<'a> Aligner<'_, 'a> {
         for index in 0..=length {
             let items = Sides::from_fn(|side| outlines[side].item(index));
             // An item that is forbidden is a change of length, which is the array's own.
-            if items.both(|item| item.nodes.iter().all(|node| node.schema != false)) {
+            if items.both(|item| item.nodes.iter().all(|node| !allows_nothing(node.schema))) {
                 let step = if index < length { Step::Item(index) } else { Step::ItemsFrom(index) };
                 self.link(id, step, Sides::from_fn(|side| &items[side]), true);
             } else {

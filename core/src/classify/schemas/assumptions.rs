@@ -6,7 +6,7 @@
 
 use serde_json::{Value, json};
 
-use super::alignment::{Spot, Step};
+use super::alignment::{Edge, Spot, Step};
 use super::keywords::BOUNDS;
 use super::sides::Side;
 use super::solver::Solver;
@@ -25,7 +25,7 @@ pub(super) fn of_each_spot<'a>(
     for (id, spot) in spots.iter().enumerate().rev() {
         let mut assumed = unused_names(solver, spot, source);
         assumed.extend(safe_integers(solver, spot, source));
-        for edge in &spot.children {
+        for edge in distinct_edges(spots, spot) {
             // A child that is not done yet is shared or recursive, and is defined in its turn.
             let inner = *terms[edge.spot].get_or_insert_with(|| solver.reserve());
             if inner != Term::ANY {
@@ -42,26 +42,41 @@ pub(super) fn of_each_spot<'a>(
     terms.into_iter().flatten().collect()
 }
 
-/// The values whose parts at `step` are all among `values`. `branch` is the child's own term.
+/// Where the schemas of two patterns changed, a member may fit both. What is assumed under one
+/// could then hide a break under the other, so nothing is.
+fn distinct_edges<'s, 'a>(
+    spots: &[Spot<'a>],
+    spot: &'s Spot<'a>,
+) -> impl Iterator<Item = &'s Edge<'a>> + use<'s, 'a> {
+    let undeclared = spot.children.iter().filter(|edge| edge.step.is_to_undeclared_members());
+    let overlap = undeclared.filter(|edge| spots[edge.spot].differs()).count() > 1;
+    spot.children.iter().filter(move |edge| !(overlap && edge.step.is_to_undeclared_members()))
+}
+
+/// The values whose parts at `step` are all among `values`. A branch, or a member under a pattern,
+/// is known by fitting `child`, the term written for it.
 pub(super) fn wherever<'a>(
     solver: &mut Solver<'a>,
     spot: &Spot<'a>,
     step: Step<'a>,
-    branch: Term,
+    child: Term,
     values: Term,
 ) -> Term {
+    let if_it_fits = |solver: &mut Solver| {
+        let elsewhere = solver.not(child);
+        solver.any([elsewhere, values])
+    };
     match step {
         Step::Member(name) => solver.property(name, values),
-        Step::OtherMembers => {
-            let names = spot.members.as_ref().map(|it| it.names()).unwrap_or_default();
-            solver.other_properties(&names, values)
+        Step::Matching(_) | Step::OtherMembers => {
+            let Some(members) = &spot.members else { return Term::ANY };
+            let has_patterns = !members.rosters.old.patterns.is_empty();
+            let values = if has_patterns { if_it_fits(solver) } else { values };
+            solver.other_properties(&members.names(), values)
         }
         Step::Item(index) => solver.item(index, values),
         Step::ItemsFrom(index) => solver.items_from(index, values),
-        Step::Branch(_) => {
-            let elsewhere = solver.not(branch);
-            solver.any([elsewhere, values])
-        }
+        Step::Branch(_) => if_it_fits(solver),
     }
 }
 

@@ -1,7 +1,9 @@
 //! Pairs the branches of two unions.
 
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use super::keywords::is_constraint;
 use super::node::Node;
 use super::outline::Outline;
 use super::place::unwrap_all;
@@ -33,7 +35,23 @@ pub(super) fn pair<'a>(
         branches: Sides { old: unions.old[old].clone(), new: unions.new[new].clone() },
         tagged: profiles.old[old].shares_tags(&profiles.new[new]),
     };
-    clear_matches(&profiles.old, &profiles.new).into_iter().map(pair).collect()
+    let mut matches = clear_matches(&profiles.old, &profiles.new);
+    matches.extend(in_place(&profiles, &matches));
+    matches.into_iter().map(pair).collect()
+}
+
+/// In unions of one length, a branch with no clear match goes with the one that took its place.
+fn in_place(profiles: &Sides<Vec<Profile>>, matches: &[(usize, usize)]) -> Vec<(usize, usize)> {
+    if profiles.old.len() != profiles.new.len() {
+        return Vec::new();
+    }
+    let taken: FxHashSet<usize> = matches.iter().flat_map(|&(old, new)| [old, new]).collect();
+    let are_akin = |index: &usize| {
+        let (old, new) = (&profiles.old[*index], &profiles.new[*index]);
+        old.tags == new.tags && old.features.overlap(&new.features) > Some(0.0)
+    };
+    let free = (0..profiles.old.len()).filter(|index| !taken.contains(index));
+    free.filter(are_akin).map(|index| (index, index)).collect()
 }
 
 /// Whether a schema that is no union is clearly one branch of `union`, which shares no members.
@@ -56,7 +74,7 @@ pub(super) fn is_one_of<'a>(
 struct Profile {
     /// Its constant members with their values, such as `kind: "circle"`.
     tags: Option<u64>,
-    /// The names and types of its members, or the types of its items.
+    /// The names and types of its members, and of its items or a map's values.
     features: Words,
 }
 
@@ -74,8 +92,12 @@ impl Profile {
                 tags += &format!("{name:?}={}", canonical(value));
             }
         }
-        for item in outline.item(0).nodes {
-            features.push(format!("[{:?}]", solver.types_of(&item)));
+        let values = outline.parts.iter().filter_map(|part| part.child("additionalProperties"));
+        for inner in values.filter(|it| is_constraint(it.schema)).chain(outline.item(0).nodes) {
+            features.push(format!("[{:?}]", solver.types_of(&inner)));
+            let nodes = unwrap_all(solver, vec![inner]);
+            features
+                .extend(nodes.iter().flat_map(Node::declared_names).map(|it| format!("[{it}]")));
         }
         let tags = (!tags.is_empty()).then(|| clue(&tags));
         Self { tags, features: Words::of(features.iter().map(String::as_str)) }
@@ -100,11 +122,14 @@ impl Candidate for Profile {
 
     fn score(&self, new: &Self) -> Option<f32> {
         let overlap = self.features.overlap(&new.features).unwrap_or(0.0);
-        let needed = if self.tags == new.tags { SIMILAR } else { CLOSE };
+        let grew_or_shrank =
+            || self.features.is_within(&new.features) || new.features.is_within(&self.features);
         if self.shares_tags(new) {
             Some(2.0 + overlap)
+        } else if self.tags == new.tags {
+            Some(overlap).filter(|it| *it >= SIMILAR || grew_or_shrank())
         } else {
-            Some(overlap).filter(|it| *it >= needed)
+            Some(overlap).filter(|it| *it >= CLOSE)
         }
     }
 }

@@ -26,6 +26,7 @@ pub(super) struct Comparison<'a> {
     /// Plain containers to put a sample in, by spot, side and kind.
     pub(super) containers: FxHashMap<(SpotId, Side, Types), Option<Value>>,
     pub(super) referee: Option<Referee>,
+    pub(super) old_shape: Option<Term>,
     assumptions: Sides<Option<Vec<Term>>>,
 }
 
@@ -45,10 +46,11 @@ impl<'a> Comparison<'a> {
             role,
             schemas,
             solver,
-            ledger: Ledger::new(spots.iter().map(|spot| spot.parent.map(|(id, _)| id)).collect()),
+            ledger: Ledger::new(&spots),
             spots,
             containers: FxHashMap::default(),
             referee: None,
+            old_shape: None,
             assumptions: Sides::default(),
         })
     }

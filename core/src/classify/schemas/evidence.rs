@@ -1,6 +1,6 @@
 //! Grows a value found at one spot into a whole call or result, and has a validator confirm it.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::alignment::{ROOT, SpotId, Step};
 use super::assumptions::wherever;
@@ -72,7 +72,10 @@ impl Comparison<'_> {
 
     pub(super) fn confirm(&mut self, lead: Lead) -> Option<Gap> {
         let Lead { id, source, .. } = lead;
-        if !self.spots[id].decisive && !self.is_refused_everywhere(&lead) {
+        if !(self.spots[id].decisive
+            || self.is_refused_plainly(&lead)
+            || self.is_refused_everywhere(&lead))
+        {
             return None;
         }
         if source != self.role.sender() {
@@ -96,6 +99,14 @@ impl Comparison<'_> {
     }
 
     /// Under a condition or in an untagged union, another subschema may take what this one refuses.
+    /// It counts as refused when the sample is, in the plainest whole value that holds it.
+    fn is_refused_plainly(&mut self, lead: &Lead) -> bool {
+        let refused = self.refused_values(ROOT, lead.source);
+        let whole = self.grow(lead.id, lead.source, lead.sample.clone());
+        whole.is_some_and(|(whole, _)| self.solver.allows(refused, &whole))
+    }
+
+    /// Whether the other side refuses every whole value that holds one of the lead's values.
     fn is_refused_everywhere(&mut self, lead: &Lead) -> bool {
         let (own, reaching) = (self.values(ROOT, lead.source), self.reaching(lead));
         let other = self.spots[ROOT].places[lead.source.other()].term;
@@ -123,7 +134,8 @@ impl Comparison<'_> {
             let name = match step {
                 Step::Branch(_) => continue,
                 Step::Member(name) => name.to_owned(),
-                Step::OtherMembers => self.spots[id].members.as_ref()?.fresh_name(),
+                Step::Matching(pattern) => self.undeclared_name(id, source, Some(pattern))?,
+                Step::OtherMembers => self.undeclared_name(id, source, None)?,
                 Step::Item(index) | Step::ItemsFrom(index) => {
                     let mut array = self.container(id, source, Types::ARRAY)?;
                     let items = array.as_array_mut().filter(|items| items.len() >= index)?;
@@ -138,6 +150,35 @@ impl Comparison<'_> {
             value = object;
         }
         Some((value, pointer))
+    }
+
+    /// A name that neither side declares, and that `wanted` matches, or else no pattern does.
+    fn undeclared_name(
+        &mut self,
+        id: SpotId,
+        source: Side,
+        wanted: Option<&str>,
+    ) -> Option<String> {
+        let members = self.spots[id].members.as_ref()?;
+        let (roster, plain) = (&members.rosters[source], members.fresh_name());
+        if roster.patterns.is_empty() {
+            return Some(plain);
+        }
+        let mut parts = vec![json!({ "type": "string", "not": { "enum": members.names() } })];
+        match wanted {
+            Some(pattern) => parts.push(json!({ "pattern": pattern })),
+            None => {
+                parts.extend(roster.patterns.keys().map(|it| json!({ "not": { "pattern": it } })))
+            }
+        }
+        let names = self.solver.fragment(&json!({ "allOf": parts }));
+        if self.solver.allows(names, &plain.as_str().into()) {
+            return Some(plain);
+        }
+        match self.solver.find(names) {
+            Search::Found(Value::String(name)) => Some(name),
+            _ => None,
+        }
     }
 
     /// A small container for a spot. It suits both sides where it can, so that a witness built in

@@ -4,8 +4,7 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::Role;
-use super::alignment::{SpotId, Step};
-use super::assumptions::wherever;
+use super::alignment::SpotId;
 use super::comparison::Comparison;
 use super::evidence::{Gap, Lead};
 use super::place::Place;
@@ -56,7 +55,13 @@ impl<'a> Comparison<'a> {
         gaps
     }
 
-    fn gap_among(&mut self, id: SpotId, source: Side, values: Term, types: Types) -> Option<Gap> {
+    pub(super) fn gap_among(
+        &mut self,
+        id: SpotId,
+        source: Side,
+        values: Term,
+        types: Types,
+    ) -> Option<Gap> {
         if types.is_empty() {
             return None;
         }
@@ -116,68 +121,22 @@ impl<'a> Comparison<'a> {
         self.confirm(Lead { id, source, values, sample, member: Some(blamed) })
     }
 
-    /// The values that `side` allows in a member whose name it does not declare.
-    pub(super) fn undeclared_values(&mut self, id: SpotId, side: Side) -> Term {
-        let others = self.spots[id].members.as_ref().map(|it| it.rosters[side].others.clone());
-        Place::new(&mut self.solver, others.unwrap_or_default()).term
-    }
-
-    /// An undeclared member, where the other side's object is closed.
-    pub(super) fn closure_gap(&mut self, id: SpotId, source: Side) -> Option<Gap> {
-        let members = self.spots[id].members.as_ref()?;
-        if members.rosters[source].is_closed() || !members.rosters[source.other()].is_closed() {
-            return None;
-        }
-        let (name, names) = (members.fresh_name(), members.names());
-        if members.rosters.both(|roster| !roster.has_name_rules) {
-            let allowed = self.undeclared_values(id, source);
-            return self.presence_gap(id, source, (&name, allowed, &[]), &name);
-        }
-        let mut terms = self.accounted_for(id, source);
-        let declared_only = self.solver.other_properties(&names, Term::NEVER);
-        terms.extend([self.refused_values(id, source), self.solver.not(declared_only)]);
-        let values = self.solver.all(terms);
-        self.gap(id, source, values)
-    }
-
-    /// A container that is refused although each of its members and items is fine.
-    pub(super) fn remaining_gap(&mut self, id: SpotId, source: Side, kind: Types) -> Option<Gap> {
+    /// The values that `side` allows under a name that it does not declare. Where patterns decide,
+    /// it is all or nothing here, and the question about the whole schema finds the rest.
+    pub(super) fn allowed_undeclared(&mut self, id: SpotId, side: Side, name: &str) -> Term {
         let spot = &self.spots[id];
-        if !spot.differs() || !spot.intricate.meets(kind) {
-            return None;
+        let Some(roster) = spot.members.as_ref().map(|it| &it.rosters[side]) else {
+            return Term::ANY;
+        };
+        if roster.has_name_rules {
+            let with_name = self.solver.with_member(name, Term::ANY);
+            if self.solver.find_in_all([spot.places[side].term, with_name]) == Search::Empty {
+                return Term::NEVER;
+            }
         }
-        let listed = spot.places[source].listed_values();
-        let closed = spot
-            .members
-            .as_ref()
-            .filter(|it| it.rosters[source.other()].is_closed() && !it.rosters[source].is_closed());
-        let declared_only = closed.map(|it| self.solver.other_properties(&it.names(), Term::NEVER));
-        let mut terms = self.accounted_for(id, source);
-        let listed = self.solver.among(&listed);
-        terms.extend([self.refused_values(id, source), self.solver.not(listed)]);
-        terms.extend(declared_only);
-        let values = self.solver.all(terms);
-        self.gap_among(id, source, values, kind)
-    }
-
-    /// The values in which no member, item or branch has a gap of its own to tell.
-    fn accounted_for(&mut self, id: SpotId, source: Side) -> Vec<Term> {
-        let spot = &self.spots[id];
-        let mut terms = Vec::new();
-        for edge in spot.children.iter().filter(|it| it.decisive || self.ledger.explains(it.spot)) {
-            let child = &self.spots[edge.spot].places;
-            let fine = match edge.step {
-                Step::Branch(_) if !self.spots[edge.spot].differs() => continue,
-                _ => child[source.other()].term,
-            };
-            terms.push(wherever(&mut self.solver, spot, edge.step, child[source].term, fine));
+        match roster.patterns.is_empty() {
+            true => Place::new(&mut self.solver, roster.others.clone()).term,
+            false => Term::ANY,
         }
-        if let Some(members) = &spot.members {
-            let strays = members.strays.old.iter().chain(&members.strays.new);
-            terms.extend(strays.map(|stray| self.solver.without_member(stray.name)));
-            let required = members.required_beyond(source);
-            terms.extend(required.into_iter().map(|name| self.solver.required(name)));
-        }
-        terms
     }
 }

@@ -12,6 +12,9 @@ use crate::classify::wording::{brief, list};
 use crate::schema::Search;
 use crate::{Finding, Rule};
 
+const WIDENED: &str = "takes more values";
+const NARROWED: &str = "takes fewer values";
+
 pub(super) fn judge(comparison: &mut Comparison) {
     if let Some(finding) = emptied(comparison) {
         return comparison.ledger.add(ROOT, finding);
@@ -19,6 +22,9 @@ pub(super) fn judge(comparison: &mut Comparison) {
     for id in (0..comparison.spots.len()).rev() {
         judge_value(comparison, id);
         parameters::judge(comparison, id);
+    }
+    // Containers come last, to tell only what nothing inside them has told.
+    for id in (0..comparison.spots.len()).rev() {
         judge_containers(comparison, id);
     }
     judge_whole(comparison);
@@ -65,37 +71,23 @@ fn judge_value(comparison: &mut Comparison, id: SpotId) {
         told.push((Rule::ParamTypeChanged, format!("changed from {before} to {after}"), gap));
     }
     if let Some((removed, gap)) = lost.listed {
-        told.push((
-            Rule::EnumValueRemoved,
-            format!("no longer takes {}", values(&removed, "or")),
-            gap,
-        ));
+        let predicate = format!("no longer takes {}", values(&removed, "or"));
+        told.push((Rule::EnumValueRemoved, predicate, gap));
     }
     if let Some(gap) = lost.constraints {
-        told.push((Rule::ParamConstraintTightened, format!("takes fewer values{}", edits()), gap));
+        told.push((Rule::ParamConstraintTightened, format!("{NARROWED}{}", edits()), gap));
     }
     if let Some((added, gap)) = gained.listed {
         told.push((Rule::EnumValueAdded, format!("also takes {}", values(&added, "and")), gap));
     }
     // An edit that both narrows and widens is told as the break that it is.
-    match (gained.types.filter(|_| !retyped), gained.constraints.filter(|_| !narrowed && !retyped))
-    {
-        (Some(gap), constraints) => {
-            let edits = constraints.map(|_| edits()).unwrap_or_default();
-            told.push((
-                Rule::ParamConstraintLoosened,
-                format!("widened from {before} to {after}{edits}"),
-                gap,
-            ));
-        }
-        (None, Some(gap)) => {
-            told.push((
-                Rule::ParamConstraintLoosened,
-                format!("takes more values{}", edits()),
-                gap,
-            ));
-        }
-        (None, None) => {}
+    let more_values = gained.constraints.filter(|_| !narrowed && !retyped);
+    if let Some(gap) = gained.types.filter(|_| !retyped) {
+        let edits = more_values.map(|_| edits()).unwrap_or_default();
+        let predicate = format!("widened from {before} to {after}{edits}");
+        told.push((Rule::ParamConstraintLoosened, predicate, gap));
+    } else if let Some(gap) = more_values {
+        told.push((Rule::ParamConstraintLoosened, format!("{WIDENED}{}", edits()), gap));
     }
     for (rule, predicate, gap) in told {
         comparison.tell(id, rule, &predicate, gap);
@@ -112,21 +104,9 @@ fn judge_containers(comparison: &mut Comparison, id: SpotId) {
     }
     for kind in [Types::OBJECT, Types::ARRAY] {
         if let Some(gap) = comparison.remaining_gap(id, Old, kind) {
-            comparison.tell_remainder(
-                id,
-                kind,
-                Rule::ParamConstraintTightened,
-                "takes fewer values",
-                gap,
-            );
+            comparison.tell_remainder(id, kind, Rule::ParamConstraintTightened, NARROWED, gap);
         } else if let Some(gap) = comparison.remaining_gap(id, New, kind) {
-            comparison.tell_remainder(
-                id,
-                kind,
-                Rule::ParamConstraintLoosened,
-                "takes more values",
-                gap,
-            );
+            comparison.tell_remainder(id, kind, Rule::ParamConstraintLoosened, WIDENED, gap);
         }
     }
 }
@@ -136,8 +116,8 @@ fn judge_whole(comparison: &mut Comparison) {
     if !comparison.ledger.shows_a_break() {
         let refused = comparison.refused_values(ROOT, Old);
         if let Some(gap) = comparison.settle(refused) {
-            let (rule, predicate) = (Rule::ParamConstraintTightened, "takes fewer values");
-            comparison.tell_remainder(ROOT, Types::OBJECT, rule, predicate, gap);
+            let rule = Rule::ParamConstraintTightened;
+            comparison.tell_remainder(ROOT, Types::OBJECT, rule, NARROWED, gap);
         }
     }
     comparison.tell_undecided();

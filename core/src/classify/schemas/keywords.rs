@@ -1,6 +1,6 @@
 //! What the structural walk must know of JSON Schema's keywords. The engine knows what they mean.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// The formats that servers enforce. Any other is a note.
 const ENFORCED_FORMATS: &[&str] = &[
@@ -110,6 +110,17 @@ pub(in crate::classify) fn is_note(keyword: &str, value: &Value) -> bool {
             !constrains && !keyword.starts_with('$')
         }
     }
+}
+
+/// Whether a schema is `false`, which Go's and zod's generators also write as `{"not": {}}`.
+pub(super) fn allows_nothing(schema: &Value) -> bool {
+    let allows_all = |it: &Value| it == true || it.as_object().is_some_and(Map::is_empty);
+    schema == false || schema.get("not").is_some_and(allows_all)
+}
+
+/// Whether a schema says more than "anything" or "nothing".
+pub(super) fn is_constraint(schema: &Value) -> bool {
+    schema.as_object().is_some_and(|it| !it.is_empty()) && !allows_nothing(schema)
 }
 
 /// The schemas directly inside `schema`.

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::alignment::SpotId;
+use super::alignment::{Spot, SpotId};
 use crate::classify::wording::{code, list};
 use crate::{Finding, Rule, Severity};
 
@@ -15,7 +15,8 @@ struct Entry {
 
 pub(super) struct Ledger {
     entries: Vec<Entry>,
-    parents: Vec<Option<SpotId>>,
+    /// A shared or recursive definition has several.
+    parents: Vec<Vec<SpotId>>,
     /// Whether each spot has a finding at or beneath it.
     explained: Vec<bool>,
     /// The questions that the engine could not answer, with its reasons.
@@ -23,8 +24,12 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
-    pub(super) fn new(parents: Vec<Option<SpotId>>) -> Self {
-        let explained = vec![false; parents.len()];
+    pub(super) fn new(spots: &[Spot]) -> Self {
+        let mut parents = vec![Vec::new(); spots.len()];
+        for (id, spot) in spots.iter().enumerate() {
+            spot.children.iter().for_each(|edge| parents[edge.spot].push(id));
+        }
+        let explained = vec![false; spots.len()];
         Self { entries: Vec::new(), parents, explained, undecided: Vec::new() }
     }
 
@@ -33,10 +38,11 @@ impl Ledger {
     }
 
     pub(super) fn add_as(&mut self, spot: SpotId, finding: Finding, habit: Option<&'static str>) {
-        let mut next = Some(spot);
-        while let Some(id) = next.filter(|id| !self.explained[*id]) {
-            self.explained[id] = true;
-            next = self.parents[id];
+        let mut waiting = vec![spot];
+        while let Some(id) = waiting.pop() {
+            if !std::mem::replace(&mut self.explained[id], true) {
+                waiting.extend(&self.parents[id]);
+            }
         }
         self.entries.push(Entry { spot, finding, habit });
     }

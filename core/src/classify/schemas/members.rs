@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use super::keywords::allows_nothing;
 use super::node::Node;
 use super::outline::Outline;
 use super::place::{Declaration, Place, unwrap_all};
@@ -22,12 +23,16 @@ pub(super) struct Roster<'a> {
     pub(super) declared: FxHashSet<&'a str>,
     /// The names that the schema only mentions, as in `required` or `if`.
     mentioned: FxHashSet<&'a str>,
+    /// The schemas of `patternProperties`, by pattern.
+    pub(super) patterns: BTreeMap<&'a str, Declaration<'a>>,
     /// The schemas for members of other names.
     pub(super) others: Declaration<'a>,
     /// Whether some of the other names have rules of their own.
     pub(super) has_name_rules: bool,
     /// A nested object that lists no properties is a map, where any name may be in use.
     pub(super) is_map: bool,
+    /// The subschemas that apply to every object here.
+    pub(super) parts: Vec<&'a Value>,
 }
 
 impl<'a> Roster<'a> {
@@ -38,7 +43,6 @@ impl<'a> Roster<'a> {
         around: Option<&Self>,
         is_root: bool,
     ) -> Self {
-        let members = outline.members();
         let branches = unwrap_all(solver, outline.choice.clone());
         let nodes = || outline.parts.iter().chain(&outline.conditional).chain(&branches);
         let mut declared: FxHashSet<&str> = nodes().flat_map(Node::declared_names).collect();
@@ -51,12 +55,18 @@ impl<'a> Roster<'a> {
         let others = outline.parts.iter().filter_map(|part| {
             part.child("additionalProperties").or_else(|| part.child("unevaluatedProperties"))
         });
+        let mut patterns: BTreeMap<&str, Declaration> = BTreeMap::new();
+        for (pattern, node) in outline.parts.iter().flat_map(|it| it.named("patternProperties")) {
+            patterns.entry(pattern).or_default().nodes.push(node);
+        }
         Self {
             required: outline.parts.iter().flat_map(Node::required_names).collect(),
             others: Declaration { nodes: others.collect(), conditional: false },
-            has_name_rules: has("patternProperties") || has("propertyNames"),
+            has_name_rules: !patterns.is_empty() || has("propertyNames"),
             is_map: !is_root && declared.is_empty(),
-            members,
+            members: outline.members(),
+            parts: outline.parts.iter().map(|part| part.schema).collect(),
+            patterns,
             declared,
             mentioned,
         }
@@ -68,7 +78,7 @@ impl<'a> Roster<'a> {
     }
 
     pub(super) fn is_closed(&self) -> bool {
-        self.others.nodes.iter().any(|node| node.schema == false)
+        self.others.nodes.iter().any(|node| allows_nothing(node.schema))
     }
 }
 
@@ -90,6 +100,29 @@ pub(super) struct Stray<'a> {
     pub(super) name: &'a str,
     pub(super) place: Place<'a>,
     pub(super) required: bool,
+}
+
+/// What the rules ask of a stray, free of the comparison that holds it.
+pub(super) struct Member<'a> {
+    pub(super) name: &'a str,
+    pub(super) values: Term,
+    pub(super) required: bool,
+    /// Declared only in a branch or under a condition.
+    pub(super) conditional: bool,
+    pub(super) suggestions: Vec<&'a Value>,
+}
+
+impl<'a> From<&Stray<'a>> for Member<'a> {
+    fn from(stray: &Stray<'a>) -> Self {
+        let Stray { name, place, required } = stray;
+        Self {
+            name,
+            values: place.term,
+            required: *required,
+            conditional: place.declaration.conditional,
+            suggestions: place.suggestions().collect(),
+        }
+    }
 }
 
 pub(super) struct Members<'a> {
@@ -116,6 +149,11 @@ impl<'a> Members<'a> {
     pub(super) fn names(&self) -> Vec<&'a str> {
         let names = self.rosters.old.declared.union(&self.rosters.new.declared);
         names.copied().collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Whether `side` takes undeclared members, and the other side does not.
+    pub(super) fn closes_against(&self, side: Side) -> bool {
+        !self.rosters[side].is_closed() && self.rosters[side.other()].is_closed()
     }
 
     /// A name that neither side declares.
@@ -162,6 +200,8 @@ struct Profile {
     required: bool,
     /// It lists values or members, so an equal schema is unlikely to be chance.
     distinctive: bool,
+    /// The values that it lists and the members that it declares, where there are several.
+    contents: Words,
 }
 
 impl Profile {
@@ -170,8 +210,12 @@ impl Profile {
         let name = Name::new(stray.name);
         // "The city" says nothing that the name `city` does not.
         let description = description.map(Words::of_text).filter(|it| !it.is_within(&name.words));
+        let members = stray.place.nodes.iter().flat_map(Node::declared_names);
+        let values = stray.place.listed_values().into_iter().filter_map(Value::as_str);
+        let contents: Vec<&str> = members.chain(values).collect();
         Self {
             name,
+            contents: if contents.len() > 1 { Words::of(contents) } else { Words::default() },
             description: description.unwrap_or_default(),
             term: stray.place.term,
             types: stray.place.types - Types::of(&Value::Null),
@@ -209,7 +253,8 @@ impl Candidate for Profile {
             || name >= 0.8 && said_alike(0.2)
             || interchangeable && said_alike(if self.required { 0.1 } else { 0.34 })
             || interchangeable && self.required && names_the_other
-            || same_schema && self.distinctive;
+            || same_schema && self.distinctive
+            || self.contents.overlap(&new.contents) >= Some(0.6) && said_alike(0.2);
         let bonus = |holds: bool| if holds { 0.25 } else { 0.0 };
         let score = name + description.unwrap_or(0.0) + bonus(same_schema) + bonus(same_duty);
         (likely && self.types.meets(new.types)).then_some(score + 0.25)

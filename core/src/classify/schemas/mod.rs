@@ -3,8 +3,8 @@
 //! The engine decides what breaks; this module finds where, and words it:
 //!
 //! 1. `alignment` pairs the places of the two schemas: `filters[].from` with `filters[].from`.
-//! 2. `gaps` asks the engine, place by place, for a value that one side allows and the other
-//!    refuses, and `evidence` grows it into a whole call or result that a validator confirms.
+//! 2. `gaps` and `remainder` ask the engine, place by place, for a value that one side allows and
+//!    the other refuses; `evidence` grows it into a whole call or result that a validator confirms.
 //! 3. `input` and `output` give each gap its rule. Then they ask about the schemas as a whole, so
 //!    that what the alignment got wrong can blur a finding but cannot hide a break.
 
@@ -26,6 +26,7 @@ mod output;
 mod parameters;
 mod place;
 mod referee;
+mod remainder;
 mod shape;
 mod sides;
 mod solver;
@@ -111,12 +112,11 @@ fn compare_valid(role: Role, schemas: Sides<&Value>) -> Option<Vec<Finding>> {
     if same_schema(schemas.old, schemas.new) {
         return Some(Vec::new());
     }
-    let mut old_shape = Value::Null;
     let mut comparison = Comparison::new(role, schemas)?;
     match role {
         _ if !comparison.constraints_differ() => {}
         Role::Input => input::judge(&mut comparison),
-        Role::Output => output::judge(&mut comparison, &mut old_shape),
+        Role::Output => output::judge(&mut comparison),
     }
     notes::compare(&mut comparison);
     Some(comparison.ledger.into_findings())

@@ -64,7 +64,7 @@ fn tell_metadata(comparison: &mut Comparison, mut changes: Vec<(SpotId, Finding,
         .add(ROOT, finding.with_detail(format!("It changed on {}.", list(subjects, "and"))));
 }
 
-/// The model also reads the texts that no field owns, such as those under `not` or in unused `$defs`.
+/// The model also reads the texts that no field owns, such as those in unused `$defs`.
 fn compare_unaligned(comparison: &mut Comparison) {
     let Comparison { role, schemas, ledger, .. } = comparison;
     let only = |keyword| {
@@ -108,6 +108,10 @@ fn identity(note: &Value) -> String {
     }
 }
 
+fn is_branch(node: &Node) -> bool {
+    node.pointer.rsplit('/').nth(1).is_some_and(|keyword| matches!(keyword, "anyOf" | "oneOf"))
+}
+
 type Note<'p, 'a> = (&'p Node<'a>, &'a Value);
 
 struct Notes<'p, 'a> {
@@ -124,8 +128,9 @@ impl<'p, 'a> Notes<'p, 'a> {
 
     fn written(&self, keyword: &str) -> Sides<Vec<Note<'p, 'a>>> {
         Sides::from_fn(|side| {
-            let notes =
-                self.places[side].nodes.iter().filter_map(|it| Some((it, it.schema.get(keyword)?)));
+            let Place { nodes, asides, .. } = self.places[side];
+            let nodes = nodes.iter().chain(asides.iter().filter(|_| keyword == "description"));
+            let notes = nodes.filter_map(|it| Some((it, it.schema.get(keyword)?)));
             notes.filter(|(_, value)| is_note(keyword, value)).collect()
         })
     }
@@ -141,10 +146,18 @@ impl<'p, 'a> Notes<'p, 'a> {
         let key = |(node, note): &Note| (node.schema.get("const").map(canonical), identity(note));
         let only: Sides<Vec<Note>> = Sides::from_fn(|side| {
             let others: BTreeSet<_> = written[side.other()].iter().map(key).collect();
-            written[side].iter().copied().filter(|note| !others.contains(&key(note))).collect()
+            // A note that came or went with its constant is part of that change.
+            let listed = self.places[side.other()].listed_values();
+            let listed: BTreeSet<String> = listed.into_iter().map(canonical).collect();
+            let stays = |(node, _): &Note| match node.schema.get("const") {
+                Some(value) if is_branch(node) => listed.contains(&canonical(value)),
+                _ => true,
+            };
+            let notes = written[side].iter().copied().filter(stays);
+            notes.filter(|note| !others.contains(&key(note))).collect()
         });
-        // A note that came or went with its branch of a union is part of that change.
-        let branches_differ = self.places.old.branch_count() != self.places.new.branch_count();
+        // So is one that came or went with its branch of a union.
+        let branches_differ = self.branches_differ();
         let is_news = |notes: &Sides<Option<Note>>| match (notes.old, notes.new) {
             (Some((_, old)), Some((_, new))) => !same_note(old, new),
             (old, new) => {
@@ -154,6 +167,10 @@ impl<'p, 'a> Notes<'p, 'a> {
         };
         let pair = |index| Sides::from_fn(|side| only[side].get(index).copied());
         (0..only.old.len().max(only.new.len())).map(pair).filter(is_news).collect()
+    }
+
+    fn branches_differ(&self) -> bool {
+        self.places.old.branch_count() != self.places.new.branch_count()
     }
 
     fn placed(&self, finding: Finding, keyword: &str, notes: &Sides<Option<Note>>) -> Finding {
@@ -201,9 +218,12 @@ impl<'p, 'a> Notes<'p, 'a> {
 
     fn default_value(&self) -> Option<Finding> {
         let written = self.written("default");
-        let notes = Sides::from_fn(|side| written[side].first().copied());
+        let mut notes = Sides::from_fn(|side| written[side].first().copied());
+        if notes.old.zip(notes.new).is_some_and(|(old, new)| same_value(old.1, new.1)) {
+            // Each branch of a union may have a default of its own.
+            notes = self.changes("default").into_iter().find(|it| it.both(Option::is_some))?;
+        }
         let predicate = match (notes.old, notes.new) {
-            (Some((_, old)), Some((_, new))) if same_value(old, new) => return None,
             (Some((_, old)), Some((_, new))) => {
                 format!("now defaults to {}, not {}", brief(new), brief(old))
             }
@@ -233,6 +253,7 @@ impl<'p, 'a> Notes<'p, 'a> {
             .filter(|(keyword, value)| is_note(keyword, value))
             .map(|(keyword, _)| keyword.as_str())
             .filter(|keyword| !["description", "default", "deprecated"].contains(keyword))
+            .filter(|keyword| *keyword != "discriminator" || !self.branches_differ())
             .collect();
         keywords.into_iter().filter_map(|keyword| {
             let notes = self.changes(keyword).into_iter().next()?;

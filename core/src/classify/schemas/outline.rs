@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashSet;
 
-use super::keywords::{CONDITIONS, OF_ARRAYS, OF_OBJECTS};
+use super::keywords::{CONDITIONS, OF_ARRAYS, OF_OBJECTS, is_constraint};
 use super::node::Node;
 use super::place::{Declaration, Place, unwrap_all};
 use super::solver::Solver;
@@ -148,6 +148,7 @@ fn tuple<'n, 'a>(node: &'n Node<'a>) -> impl Iterator<Item = Node<'a>> + 'n {
 fn has_structure<'a>(solver: &Solver<'a>, branches: &[Node<'a>]) -> bool {
     let describes = |node: &Node| {
         ["properties", "items", "prefixItems"].iter().any(|it| node.schema.get(it).is_some())
+            || is_constraint(&node.schema["additionalProperties"])
     };
     branches.iter().any(|branch| unwrap_all(solver, vec![branch.clone()]).iter().any(describes))
 }

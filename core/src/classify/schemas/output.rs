@@ -5,33 +5,30 @@ use serde_json::Value;
 
 use super::alignment::{ROOT, SpotId};
 use super::comparison::Comparison;
+use super::constraint_edits;
 use super::evidence::Gap;
+use super::members::Member;
 use super::sides::Side::{New, Old};
 use super::sides::Sides;
 use super::types::Types;
-use super::{constraint_edits, shape};
 use crate::classify::wording::{brief, list};
-use crate::schema::{Reading, Search, Term};
+use crate::schema::Search;
 use crate::{Finding, Rule};
 
 const RESHAPED: &str = "may have a new shape";
 const WIDENED: &str = "may hold more values";
 const NARROWED: &str = "holds fewer values";
 
-/// `storage` keeps the old schema's shape alive for as long as the engine reads it.
-pub(super) fn judge<'a>(comparison: &mut Comparison<'a>, storage: &'a mut Value) {
-    *storage = shape::of(comparison.schemas.old, &comparison.spots);
-    let storage = &*storage;
-    let old_shape = match comparison.solver.load(storage, Reading::Tool) {
-        Ok(doc) => comparison.solver.term(doc, storage),
-        Err(_) => comparison.spots[ROOT].places.old.term,
-    };
+pub(super) fn judge(comparison: &mut Comparison) {
     for id in (0..comparison.spots.len()).rev() {
         judge_value(comparison, id);
         judge_fields(comparison, id);
-        judge_containers(comparison, id, old_shape);
     }
-    judge_whole(comparison, old_shape);
+    // Containers come last, to tell only what nothing inside them has told.
+    for id in (0..comparison.spots.len()).rev() {
+        judge_containers(comparison, id);
+    }
+    judge_whole(comparison);
 }
 
 fn judge_value(comparison: &mut Comparison, id: SpotId) {
@@ -70,26 +67,25 @@ fn judge_value(comparison: &mut Comparison, id: SpotId) {
 
 fn judge_fields(comparison: &mut Comparison, id: SpotId) {
     let Some(members) = &comparison.spots[id].members else { return };
-    let strays: Sides<Vec<(&str, bool)>> = Sides::from_fn(|side| {
-        members.strays[side].iter().map(|stray| (stray.name, stray.required)).collect()
-    });
+    let strays: Sides<Vec<Member>> =
+        Sides::from_fn(|side| members.strays[side].iter().map(Member::from).collect());
     let requirements = Sides::from_fn(|side| members.duties_beyond(side));
-    for (name, required) in strays.old {
+    let was_map = members.rosters.old.is_map && !members.rosters.old.is_closed();
+    for Member { name, required, .. } in strays.old {
         let gap = required.then(|| comparison.absence_gap(id, New, name)).flatten();
-        comparison.tell_member(
-            id,
-            name,
-            Rule::OutputFieldRemoved,
-            "was removed",
-            gap.unwrap_or_default(),
-        );
+        let gap = gap.unwrap_or_default();
+        comparison.tell_member(id, name, Rule::OutputFieldRemoved, "was removed", gap);
     }
-    for (name, required) in strays.new {
-        let (rule, predicate) = match required {
-            true => (Rule::OutputFieldAddedRequired, "is new, and always present"),
-            false => (Rule::OutputFieldAddedOptional, "is new and optional"),
-        };
-        comparison.tell_member(id, name, rule, predicate, Gap::default());
+    for field in &strays.new {
+        let (rule, predicate, gap) =
+            match was_map.then(|| unlike_entry(comparison, id, field)).flatten() {
+                Some((rule, gap)) => (rule, "is new, and unlike the map's other values", gap),
+                None if field.required => {
+                    (Rule::OutputFieldAddedRequired, "is new, and always present", Gap::default())
+                }
+                None => (Rule::OutputFieldAddedOptional, "is new and optional", Gap::default()),
+            };
+        comparison.tell_member(id, field.name, rule, predicate, gap);
     }
     // A new branch of a union lacks several of the old fields at once, which is one cause.
     let places = &comparison.spots[id].places;
@@ -107,7 +103,24 @@ fn judge_fields(comparison: &mut Comparison, id: SpotId) {
     }
 }
 
-fn judge_containers(comparison: &mut Comparison, id: SpotId, old_shape: Term) {
+/// A map's readers take every entry, so they cannot ignore a new key with values of another kind.
+fn unlike_entry(comparison: &mut Comparison, id: SpotId, key: &Member) -> Option<(Rule, Gap)> {
+    let allowed = comparison.allowed_undeclared(id, Old, key.name);
+    let refused = comparison.solver.minus(key.values, allowed);
+    let gap = comparison.presence_gap(id, New, (key.name, refused, &key.suggestions), key.name)?;
+    Some((widening(comparison, &gap).0, gap))
+}
+
+/// What it means that a result is new: more values of the old shape, or another shape.
+fn widening(comparison: &mut Comparison, gap: &Gap) -> (Rule, &'static str) {
+    let old_shape = comparison.old_shape();
+    match gap.witness.as_ref().is_some_and(|it| comparison.solver.allows(old_shape, &it.value)) {
+        true => (Rule::OutputConstraintLoosened, WIDENED),
+        false => (Rule::OutputTypeChanged, RESHAPED),
+    }
+}
+
+fn judge_containers(comparison: &mut Comparison, id: SpotId) {
     if let Some(gap) = comparison.closure_gap(id, New) {
         let predicate = "may now have undeclared fields";
         comparison.tell_closure(id, Rule::OutputConstraintLoosened, predicate, gap);
@@ -117,12 +130,7 @@ fn judge_containers(comparison: &mut Comparison, id: SpotId, old_shape: Term) {
     }
     for kind in [Types::OBJECT, Types::ARRAY] {
         if let Some(gap) = comparison.remaining_gap(id, New, kind) {
-            let result = gap.witness.as_ref().map(|witness| &witness.value);
-            let (rule, predicate) =
-                match result.is_some_and(|it| comparison.solver.allows(old_shape, it)) {
-                    true => (Rule::OutputConstraintLoosened, WIDENED),
-                    false => (Rule::OutputTypeChanged, RESHAPED),
-                };
+            let (rule, predicate) = widening(comparison, &gap);
             comparison.tell_remainder(id, kind, rule, predicate, gap);
         } else if let Some(gap) = comparison.remaining_gap(id, Old, kind) {
             comparison.tell_remainder(id, kind, Rule::OutputConstraintTightened, NARROWED, gap);
@@ -131,9 +139,10 @@ fn judge_containers(comparison: &mut Comparison, id: SpotId, old_shape: Term) {
 }
 
 /// The last word is the engine's: first on the results' shape, then on their values.
-fn judge_whole(comparison: &mut Comparison, old_shape: Term) {
+fn judge_whole(comparison: &mut Comparison) {
     let refused = comparison.refused_values(ROOT, New);
-    if !comparison.ledger.shows_a_break() {
+    if !comparison.ledger.shows_a_break() && comparison.solver.find(refused) != Search::Empty {
+        let old_shape = comparison.old_shape();
         let open_questions = comparison.ledger.undecided.clone();
         let reshaped = comparison.solver.minus(refused, old_shape);
         if let Some(gap) = comparison.settle(reshaped) {
@@ -149,13 +158,8 @@ fn judge_whole(comparison: &mut Comparison, old_shape: Term) {
         && !comparison.ledger.has(|finding| finding.witness.is_some())
         && let Some(gap) = comparison.settle(refused)
     {
-        comparison.tell_remainder(
-            ROOT,
-            Types::OBJECT,
-            Rule::OutputConstraintLoosened,
-            WIDENED,
-            gap,
-        );
+        let rule = Rule::OutputConstraintLoosened;
+        comparison.tell_remainder(ROOT, Types::OBJECT, rule, WIDENED, gap);
     }
     comparison.tell_undecided();
     if !comparison.ledger.explains(ROOT) {

@@ -1,44 +1,19 @@
 //! The rules for parameters that came, went, changed name, or changed between required and optional.
 
-use serde_json::Value;
-
 use super::alignment::SpotId;
 use super::comparison::Comparison;
 use super::evidence::Gap;
-use super::members::Stray;
+use super::members::Member;
 use super::notes;
-use super::sides::Side::{self, New, Old};
+use super::sides::Side::{New, Old};
 use super::sides::Sides;
 use crate::classify::wording::code;
-use crate::schema::{Search, Term};
+use crate::schema::Search;
 use crate::{Finding, Rule};
-
-/// What is asked of a stray member, apart from the comparison that holds it.
-struct Parameter<'a> {
-    name: &'a str,
-    values: Term,
-    required: bool,
-    /// Declared only in a branch or under a condition.
-    conditional: bool,
-    suggestions: Vec<&'a Value>,
-}
-
-impl<'a> From<&Stray<'a>> for Parameter<'a> {
-    fn from(stray: &Stray<'a>) -> Self {
-        let Stray { name, place, required } = stray;
-        Self {
-            name,
-            values: place.term,
-            required: *required,
-            conditional: place.declaration.conditional,
-            suggestions: place.suggestions().collect(),
-        }
-    }
-}
 
 pub(super) fn judge(comparison: &mut Comparison, id: SpotId) {
     let Some(members) = &comparison.spots[id].members else { return };
-    let mut strays: Sides<Vec<Option<Parameter>>> =
+    let mut strays: Sides<Vec<Option<Member>>> =
         Sides::from_fn(|side| members.strays[side].iter().map(|it| Some(it.into())).collect());
     let requirements = Sides::from_fn(|side| members.duties_beyond(side));
     for (from, to) in members.renames() {
@@ -61,7 +36,7 @@ pub(super) fn judge(comparison: &mut Comparison, id: SpotId) {
     }
 }
 
-fn renamed(comparison: &mut Comparison, id: SpotId, old: &Parameter, new: &Parameter) {
+fn renamed(comparison: &mut Comparison, id: SpotId, old: &Member, new: &Member) {
     let gap = match new.required {
         true => {
             comparison.presence_gap(id, Old, (old.name, old.values, &old.suggestions), new.name)
@@ -74,8 +49,9 @@ fn renamed(comparison: &mut Comparison, id: SpotId, old: &Parameter, new: &Param
             format!("A call that sends {} still passes, but its value is ignored.", code(old.name))
         }
     };
-    let lost = comparison.solver.minus(old.values, new.values);
-    if comparison.solver.find(lost) != Search::Empty {
+    let changed =
+        [(old, new), (new, old)].map(|(a, b)| comparison.solver.minus(a.values, b.values));
+    if changed.into_iter().any(|values| comparison.solver.find(values) != Search::Empty) {
         detail += " Its schema changed too.";
     }
     if new.required && !old.required {
@@ -92,7 +68,7 @@ fn renamed(comparison: &mut Comparison, id: SpotId, old: &Parameter, new: &Param
     comparison.ledger.add(id, finding.with_detail(detail));
 }
 
-fn removed(comparison: &mut Comparison, id: SpotId, old: &Parameter) {
+fn removed(comparison: &mut Comparison, id: SpotId, old: &Member) {
     let gap = refusal(comparison, id, old);
     let (rule, detail) = match (&gap, old.required) {
         (Some(_), _) => (Rule::ParamRemoved, "Calls that send it are refused."),
@@ -106,40 +82,21 @@ fn removed(comparison: &mut Comparison, id: SpotId, old: &Parameter) {
 }
 
 /// A call that is refused because it sends a parameter that is no longer declared.
-fn refusal(comparison: &mut Comparison, id: SpotId, old: &Parameter) -> Option<Gap> {
-    let allowed = allowed_undeclared(comparison, id, New, old.name);
+fn refusal(comparison: &mut Comparison, id: SpotId, old: &Member) -> Option<Gap> {
+    let allowed = comparison.allowed_undeclared(id, New, old.name);
     let refused = comparison.solver.minus(old.values, allowed);
     comparison.presence_gap(id, Old, (old.name, refused, &old.suggestions), old.name)
 }
 
-/// The values that `side` allows under a name that it does not declare. Where patterns decide,
-/// it is all or nothing here, and the question about the whole schema finds the rest.
-fn allowed_undeclared(comparison: &mut Comparison, id: SpotId, side: Side, name: &str) -> Term {
-    let spot = &comparison.spots[id];
-    if !spot.members.as_ref().is_some_and(|it| it.rosters[side].has_name_rules) {
-        return comparison.undeclared_values(id, side);
-    }
-    let with_name = comparison.solver.with_member(name, Term::ANY);
-    match comparison.solver.find_in_all([spot.places[side].term, with_name]) {
-        Search::Empty => Term::NEVER,
-        _ => Term::ANY,
-    }
-}
-
-fn added(comparison: &mut Comparison, id: SpotId, new: &Parameter) {
+fn added(comparison: &mut Comparison, id: SpotId, new: &Member) {
     if let Some(gap) = new.required.then(|| comparison.absence_gap(id, Old, new.name)).flatten() {
-        return comparison.tell_member(
-            id,
-            new.name,
-            Rule::RequiredFieldAdded,
-            "is new and required",
-            gap,
-        );
+        let (rule, predicate) = (Rule::RequiredFieldAdded, "is new and required");
+        return comparison.tell_member(id, new.name, rule, predicate, gap);
     }
     let spot = &comparison.spots[id];
     let in_use = spot.members.as_ref().is_some_and(|it| it.rosters.old.may_use(new.name));
     let gap = (in_use && !new.conditional).then(|| {
-        let allowed = allowed_undeclared(comparison, id, Old, new.name);
+        let allowed = comparison.allowed_undeclared(id, Old, new.name);
         let refused = comparison.solver.minus(allowed, new.values);
         comparison.presence_gap(id, Old, (new.name, refused, &[]), new.name)
     });

@@ -10,6 +10,8 @@ use super::solver::Solver;
 use super::types::Types;
 use crate::schema::Term;
 
+const ASIDES: &[&str] = &["propertyNames", "contains", "not", "if", "then", "else"];
+
 /// The subschemas written for a position.
 #[derive(Clone, Default)]
 pub(super) struct Declaration<'a> {
@@ -28,6 +30,8 @@ pub(super) struct Place<'a> {
     pub(super) declaration: Declaration<'a>,
     /// The declaration and all that it wraps, union branches included, outermost first.
     pub(super) nodes: Vec<Node<'a>>,
+    /// The tests and conditions written on those. No other place stands for them.
+    pub(super) asides: Vec<Node<'a>>,
     pub(super) term: Term,
     pub(super) types: Types,
 }
@@ -41,7 +45,8 @@ impl<'a> Place<'a> {
             false => (types.fold(Types::ALL, |all, more| all & more), solver.all(terms)),
         };
         let nodes = unwrap_all(solver, declaration.nodes.clone());
-        Self { declaration, nodes, term, types }
+        let asides = nodes.iter().flat_map(|node| ASIDES.iter().filter_map(|it| node.child(it)));
+        Self { declaration, asides: asides.collect(), nodes, term, types }
     }
 
     pub(super) fn entry(&self) -> Option<&Node<'a>> {

@@ -3,8 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde_json::{Deserializer, Value};
 
-use crate::classify::wording::{code, field_of, pointer_to};
-use crate::json::unescape_segment;
+use crate::classify::wording::{code, field_at, pointer_to};
 use crate::schema::{Reading, Refusal, Validator};
 
 pub(super) struct Referee {
@@ -41,7 +40,7 @@ impl Referee {
         }
         let refusal = self.last.as_ref()?.closest_to(pointer, member);
         let refused_field =
-            refusal.map(|it| readable(value, &it.instance_pointer)).unwrap_or_default();
+            refusal.map(|it| field_at(value, &it.instance_pointer, |_| true)).unwrap_or_default();
         let message = refusal.map_or("the schema refuses it", |it| &it.message);
         let error = match refused_field.as_str() {
             "" => message.to_owned(),
@@ -71,8 +70,10 @@ impl Refused {
             let steps = refusal.instance_pointer.split('/').zip(wanted.split('/'));
             steps.take_while(|(a, b)| a == b).count()
         };
+        // A missing member has a finding of its own, so any other reason comes first.
+        let closeness = |it: &&Refusal| (shared_steps(it), it.keyword != "required");
         let exact = self.by_subject.get(&wanted).map(|index| &self.refusals[*index]);
-        exact.or_else(|| self.refusals.iter().rev().max_by_key(shared_steps))
+        exact.or_else(|| self.refusals.iter().rev().max_by_key(closeness))
     }
 }
 
@@ -83,17 +84,4 @@ fn subject(value: &Value, refusal: &Refusal) -> String {
         Some(Ok(name)) if value.pointer(at).is_some_and(Value::is_object) => pointer_to(at, &name),
         _ => at.clone(),
     }
-}
-
-/// A pointer into `value`, as a path such as `filters[].from`.
-fn readable(mut value: &Value, pointer: &str) -> String {
-    let mut field = String::new();
-    for step in pointer.split('/').skip(1) {
-        let name = unescape_segment(step);
-        (field, value) = match (value, name.parse::<usize>()) {
-            (Value::Array(_), Ok(index)) => (field + "[]", &value[index]),
-            _ => (field_of(&field, &name), &value[&name]),
-        };
-    }
-    field
 }

@@ -4,11 +4,21 @@
 use serde_json::{Map, Value, json};
 
 use super::alignment::Spot;
-use super::keywords::{self, Holds, OF_ARRAYS, OF_SCALARS};
+use super::comparison::Comparison;
+use super::keywords::{self, Holds, OF_ARRAYS, OF_SCALARS, allows_nothing};
 use super::types::Types;
+use crate::schema::Term;
+
+impl Comparison<'_> {
+    /// The results that have the old schema's shape. Most edits never need it.
+    pub(super) fn old_shape(&mut self) -> Term {
+        let Self { old_shape, solver, schemas, spots, .. } = self;
+        *old_shape.get_or_insert_with(|| solver.fragment(&shape_of(schemas.old, spots)))
+    }
+}
 
 /// The shape of `old`, in which the fields that only the new schema declares may be anything.
-pub(super) fn of(old: &Value, spots: &[Spot]) -> Value {
+fn shape_of(old: &Value, spots: &[Spot]) -> Value {
     let mut shape = old.clone();
     let objects = spots.iter().filter_map(|spot| spot.members.as_ref());
     for members in objects.filter(|members| !members.rosters.old.is_map) {
@@ -57,7 +67,7 @@ fn limits_values(keyword: &str, value: &Value) -> bool {
     match keyword {
         "minProperties" | "maxProperties" | "propertyNames" => true,
         "additionalProperties" | "unevaluatedProperties" | "items" | "additionalItems" => {
-            value == false
+            allows_nothing(value)
         }
         "not" => !value
             .as_object()

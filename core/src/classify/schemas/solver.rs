@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use super::keywords::allows_nothing;
 use super::node::Node;
 use super::types::Types;
 use crate::schema::{Engine, Search, Term};
@@ -129,7 +130,7 @@ impl<'a> Solver<'a> {
 
 fn own_types(schema: &Value) -> Types {
     let types = match (schema.get("type"), schema.get("const"), schema.get("enum")) {
-        _ if schema == false => Types::NONE,
+        _ if allows_nothing(schema) => Types::NONE,
         (Some(keyword), ..) => Types::named(keyword),
         (_, Some(value), _) => Types::of(value),
         (.., Some(Value::Array(values))) => Types::of_all(values),
