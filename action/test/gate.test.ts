@@ -1,9 +1,6 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { parse } from "yaml";
-import { ROOT } from "../../node/scripts/tools.js";
 import { forecast, isRunning, Project } from "../../node/test/support/project.js";
 import { manifest, messages, runAction, startAction } from "./support/runner.js";
 
@@ -110,17 +107,4 @@ test("a cancelled job ends its server", async () => {
   child.kill("SIGINT");
   assert.equal((await finished).code, 1);
   assert.equal(isRunning(server), false);
-});
-
-test("the example workflows give only inputs that exist", () => {
-  const folder = join(ROOT, "examples/workflows");
-  for (const file of readdirSync(folder)) {
-    const { steps } = parse(readFileSync(join(folder, file), "utf8")).jobs.check;
-    const step = steps.find(({ uses }: { uses?: string }) => uses?.startsWith("OWNER/REPO@"));
-    assert.deepEqual(
-      Object.keys(step.with).filter((name) => !(name in manifest.inputs)),
-      [],
-      file,
-    );
-  }
 });

@@ -37,8 +37,10 @@ test("a long message is cut to what an annotation holds", async () => {
 
 test("a server's text stays text", async (t) => {
   const github = await GitHub.start(t);
-  const text =
-    "a\n::set-output name=status::CLEAN\r ::stop-commands::x ##[group]b @octocat ![](https://example.com/a.png) <img src=x>";
+  const text = [
+    "a\n::set-output name=status::CLEAN\r ::stop-commands::x ##[group]b %0A::group::c",
+    "\u001b[2J \u009b2J \u202e @octocat ![](https://example.com/a.png) <img src=x>",
+  ].join(" ");
   const project = await Project.locked();
   project.serve([
     { ...forecast("location"), description: text },
@@ -51,6 +53,11 @@ test("a server's text stays text", async (t) => {
     ({ name }) => !["error", "warning", "notice"].includes(name),
   );
   assert.deepEqual(issued, []);
+  const everything = [result.log, result.summary, ...github.ours()].join();
+  assert.deepEqual(
+    ["\u001b", "\u009b", "\u202e"].filter((control) => everything.includes(control)),
+    [],
+  );
   for (const markdown of [result.summary, github.ours().join()]) {
     assert.match(markdown, /octocat/);
     const outsideCode = markdown.replace(/(`+).*?\1/gs, "");

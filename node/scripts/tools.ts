@@ -1,4 +1,4 @@
-// What the builds of the package and of the Action share.
+// What the builds of the packages and of the Action share.
 
 import { spawnSync } from "node:child_process";
 import { copyFileSync } from "node:fs";

@@ -1,8 +1,8 @@
 // Turns JavaScript arguments into the bytes and JSON text that the core reads.
 
-import { messageOf, SentinelError } from "./error.js";
+import { type ErrorDetails, messageOf, SentinelError } from "./error.js";
 import { stringifyExact } from "./exact-json.js";
-import type { ErrorDetails, Input } from "./types.js";
+import type { Input } from "./types.js";
 
 const encoder = new TextEncoder();
 

@@ -1,4 +1,7 @@
-import type { ErrorCode, ErrorDetails } from "./types.js";
+import type { ErrorCode } from "./types.js";
+
+/** @internal */
+export type ErrorDetails = Pick<SentinelError, "code" | "message" | "input" | "line" | "column">;
 
 /** The only error that the API throws. Branch on `code`; the message is for people. */
 export class SentinelError extends Error {
@@ -10,6 +13,7 @@ export class SentinelError extends Error {
   declare readonly line?: number;
   declare readonly column?: number;
 
+  /** @internal */
   constructor({ code, message, ...place }: ErrorDetails) {
     super(message);
     this.code = code;

@@ -21,8 +21,8 @@ export function parseExact<T>(text: string): T {
   return JSON.parse(marked, reviveInteger);
 }
 
-export function stringifyExact(value: unknown, indent?: number): string {
-  return JSON.stringify(value, markInteger, indent).replace(MARKED_INTEGER, "$1");
+export function stringifyExact(value: unknown): string {
+  return JSON.stringify(value, markInteger).replace(MARKED_INTEGER, "$1");
 }
 
 function reviveInteger(this: Holder, _key: string, value: unknown): unknown {

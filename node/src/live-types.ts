@@ -15,7 +15,10 @@ export interface ProjectOptions {
   timeout?: number;
   /** How many servers are contacted at once. */
   jobs?: number;
-  /** Environment variables that servers must not get, even through `inheritEnv` or `${VAR}`. */
+  /**
+   * For the Action: variables that servers must not get, even through `inheritEnv` or `${VAR}`.
+   * @internal
+   */
   hiddenVariables?: readonly string[];
   /** Ends the servers that were started, and rejects. */
   signal?: AbortSignal;

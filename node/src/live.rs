@@ -55,6 +55,7 @@ pub fn accepted(env: &Env, options: String, git_ref: String) -> Result<Object<'_
     })
 }
 
+/// Reads through a value, so that an error names no line of a text that the caller never saw.
 fn read(options: &str) -> Result<api::Options> {
     serde_json::from_str(options)
         .and_then(serde_json::from_value)

@@ -92,7 +92,7 @@ export function createApi(binding: Binding): PureApi {
     },
     wordDiff: (old, next) =>
       parseExact(binding.wordDiff(checkedText("old", old), checkedText("new", next))),
-    decode: (bytes) => binding.decode(documentBytes("text", bytes)),
+    decode: (bytes) => binding.decode(documentBytes("bytes", bytes)),
   };
 }
 

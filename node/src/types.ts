@@ -186,13 +186,6 @@ export type ErrorCode =
   | "IO"
   | "INTERRUPTED"
   | "UNSUPPORTED_PLATFORM"
+  | "NOT_LOADED"
   | "INTERNAL"
   | (string & {});
-
-export interface ErrorDetails {
-  code: ErrorCode;
-  message: string;
-  input?: string;
-  line?: number;
-  column?: number;
-}

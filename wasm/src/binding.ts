@@ -1,8 +1,7 @@
 // Loads the module, and replaces it after a trap, which leaves its memory in an unknown state.
 
-import { messageOf, SentinelError } from "../../node/src/error.js";
+import { type ErrorDetails, messageOf, SentinelError } from "../../node/src/error.js";
 import type { Binding } from "../../node/src/pure.js";
-import type { ErrorDetails } from "../../node/src/types.js";
 import instantiate, * as glue from "../generated/sentinel.js";
 
 let loaded = false;

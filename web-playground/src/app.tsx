@@ -3,8 +3,9 @@ import { Pane } from "./editor/pane.js";
 import { Header } from "./header.js";
 import { Results } from "./report/results.js";
 import { Verdict } from "./report/verdict.js";
+import { SIDES } from "./sides.js";
 import { Toast } from "./ui/toast.js";
-import { SIDES, type Workbench } from "./workbench.js";
+import type { Workbench } from "./workbench.js";
 
 export function App({ workbench }: { workbench: Workbench }): JSX.Element {
   const { analysis, isStale, notice, policy } = workbench.state;

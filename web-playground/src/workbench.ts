@@ -6,11 +6,9 @@ import { Editor } from "./editor/editor.js";
 import { Engine } from "./engine/client.js";
 import type { Analysis, FindingView, Policy, Question, Texts } from "./engine/protocol.js";
 import { EXAMPLES, type Example } from "./examples.js";
-import { DEFAULT_POLICY } from "./policy.js";
+import { DEFAULT_POLICY, waiverFor } from "./policy.js";
 import { fromFragment, toFragment } from "./share.js";
-
-export const SIDES = ["old", "new"] as const;
-export const LABELS: Record<Side, string> = { old: "Before", new: "After" };
+import { LABELS, SIDES } from "./sides.js";
 
 const TYPING_PAUSE_MS = 150;
 const MAX_FILE_MEBIBYTES = 64;
@@ -31,7 +29,8 @@ export interface State {
   calls?: File;
   example?: Example;
   fileNames: Texts;
-  selected?: number;
+  /** The fingerprint of the finding that the editors mark. */
+  selected?: string;
   notice?: Notice;
 }
 
@@ -89,12 +88,8 @@ export class Workbench {
     this.#invalidate(0);
   }
 
-  waive({ server, tool, field, rule }: FindingView, reason: string): void {
-    const { analysis } = this.state;
-    const hasServers = analysis?.kind === "report" && analysis.serverCount > 1;
-    const place = { ...(hasServers && { server }), ...(tool && { tool }), ...(field && { field }) };
-    const waiver = { ...place, rule: rule.id, reason };
-    this.setPolicy({ ignore: [...this.state.policy.ignore, waiver] });
+  waive(finding: FindingView, reason: string): void {
+    this.setPolicy({ ignore: [...this.state.policy.ignore, waiverFor(finding, reason)] });
   }
 
   open(side: Side, file: File): Promise<void> {
@@ -119,14 +114,14 @@ export class Workbench {
   }
 
   /** Marks a finding's place in both editors. */
-  select(id: number): Promise<void> {
+  select(fingerprint: string): Promise<void> {
     return this.attempt("Could not find the place", async () => {
       const { signal } = this.#pending;
-      const spans = this.state.isStale ? undefined : await this.engine.call("locate", id);
+      const spans = this.state.isStale ? undefined : await this.engine.call("locate", fingerprint);
       if (spans && !signal.aborted) {
         this.editors.old.markFinding(spans.old);
         this.editors.new.markFinding(spans.new);
-        this.#update({ selected: id });
+        this.#update({ selected: fingerprint });
       }
     });
   }
@@ -225,7 +220,7 @@ export class Workbench {
     this.#update({ analysis, isStale: false, selected: undefined });
     const first = analysis.kind === "report" ? analysis.changes[0] : undefined;
     if (first && this.#selectsFirst) {
-      this.select(first.id);
+      this.select(first.fingerprint);
     }
   }
 

@@ -25,6 +25,17 @@ test("pasted listings are compared, in each saved form", async (t) => {
   }
 });
 
+test("a lockfile of several servers offers them, to compare one with a listing", async (t) => {
+  const page = await visit(t);
+  const [search] = JSON.parse(OPEN).tools;
+  const servers = { files: { tools: {} }, web: { tools: { search } } };
+  const lockfile = JSON.stringify({ formatVersion: 3, servers });
+  assert.match(await compare(page, lockfile, STRICT), /Could not check.*Choose one/s);
+  await press(page, /^web$/);
+  await verdict(page);
+  assert.deepEqual(await rules(page), ["PARAM_MADE_REQUIRED"]);
+});
+
 test("a contract pasted into the example replaces it, and can be undone", async (t) => {
   const page = await visit(t);
   await page.evaluate((text) => navigator.clipboard.writeText(text), OPEN);

@@ -1,7 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import type { Page } from "playwright-core";
 import { paste, verdict } from "../scripts/browser.js";
 import { compare, press, rules, taking, tools, visit } from "./harness.js";
+
+async function waiveFirst(page: Page, reason: string): Promise<void> {
+  await press(page, "Waive");
+  await page.getByLabel("Reason").fill(reason);
+  await page.keyboard.press("Enter");
+}
 
 test("the page opens on the rename, with its failing call and a word diff", async (t) => {
   const page = await visit(t);
@@ -19,12 +26,13 @@ test("each example shows what its title says", async (t) => {
     "Deep break": [/Breaking/, "PARAM_CONSTRAINT_TIGHTENED"],
     "Harmless respelling": [/Compatible.*CI passes/s, "SCHEMA_RESPELLED"],
     "Changed output": [/Breaking/, "OUTPUT_TYPE_CHANGED"],
-    "Poisoned description": [/Breaking/, "SUSPICIOUS_TEXT_INTRODUCED"],
+    "Poisoned description": [/Suspicious.*CI fails/s, "SUSPICIOUS_TEXT_INTRODUCED"],
   } as const;
   for (const [title, [wording, rule]] of Object.entries(expected)) {
     await press(page, title);
     assert.match(await verdict(page), wording, title);
     assert.equal((await rules(page))[0], rule, title);
+    assert.doesNotMatch(await page.locator(".findings").innerText(), /`/, title);
   }
 });
 
@@ -38,6 +46,22 @@ test("a finding shows its place in both editors", async (t) => {
   await marked("old", "Celsius");
   await marked("new", "Fahrenheit");
   assert.equal(await page.locator(".finding-line").count(), 2);
+});
+
+test("long evidence is cut, and says how long it was", async (t) => {
+  const page = await visit(t);
+  const limited = (text: object, list: object, description: string) =>
+    tools({
+      description,
+      ...taking({ text: { type: "string", ...text }, list: { type: "array", ...list } }),
+    });
+  const after = limited({ maxLength: 6000 }, { maxItems: 100 }, `Finds.${"\n".repeat(300)}Sends.`);
+  await compare(page, limited({}, {}, "Finds."), after);
+  const shown = await page.locator(".findings").innerText();
+  assert.match(shown, /… \(6,001 characters\)/);
+  assert.match(shown, /… \(101 items\)/);
+  assert.match(shown, /\[300 blank characters\] Sends/);
+  assert.ok(shown.split("\n").length < 100, shown);
 });
 
 test("sides swap, severities filter, and the mode decides the verdict", async (t) => {
@@ -75,10 +99,8 @@ test("one filled side is audited, and none gives no verdict", async (t) => {
 
 test("a waived finding stays visible with its reason, until the waiver goes", async (t) => {
   const page = await visit(t);
-  await press(page, "Waive");
-  await page.getByLabel("Reason").fill("We send city already");
-  await page.keyboard.press("Enter");
-  assert.match(await verdict(page), /CI passes.*1 finding set aside/s);
+  await waiveFirst(page, "We send city already");
+  assert.match(await verdict(page), /Breaking, but set aside.*CI passes.*1 finding set aside/s);
   assert.match(
     await page.locator(".set-aside").innerText(),
     /PARAM_RENAMED.*We send city already/s,
@@ -86,6 +108,18 @@ test("a waived finding stays visible with its reason, until the waiver goes", as
   await press(page, "Policy");
   await press(page, "Remove waiver 1");
   assert.match(await verdict(page), /Breaking/);
+});
+
+test("a waiver covers its own finding, and no other of that rule", async (t) => {
+  const page = await visit(t);
+  const saying = (description: string) => {
+    const tool = { description, ...taking({ query: { description } }) };
+    return tools({ ...tool, name: "*" }, tool);
+  };
+  await compare(page, saying("Gives 10 results."), saying("Gives 50 results."));
+  assert.equal((await rules(page)).length, 4);
+  await waiveFirst(page, "Agreed");
+  assert.match(await verdict(page), /3 changes.*1 finding set aside/s);
 });
 
 test("the policy takes the tools in use, and recorded calls", async (t) => {

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { paste, verdict } from "../scripts/browser.js";
 import { compare, taking, tools, visit } from "./harness.js";
 
-const MARKUP = '<img src=x onerror="document.title=1"><a href="x">[link](x) **bold**</a>';
+const MARKUP = '<img src=x onerror="document.title=1"><a href="x">[link](x) **bold** `code`</a>';
 
 test("markup in a name, a description or a value stays text", async (t) => {
   const page = await visit(t);
@@ -12,6 +12,7 @@ test("markup in a name, a description or a value stays text", async (t) => {
   await compare(page, tool("Finds it.", [MARKUP, "a"]), tool(`Finds it. ${MARKUP}`, ["a"]));
   assert.equal(await page.locator(".card .tool").innerText(), MARKUP);
   assert.ok((await page.locator(".words").innerText()).includes(MARKUP));
+  assert.equal(await page.locator(".field").first().innerText(), MARKUP);
   assert.ok((await page.locator(".witness pre").innerText()).includes("<img src=x"));
   assert.equal(await page.locator("main :is(img, a, strong)").count(), 0);
   assert.equal(await page.title(), "MCP Sentinel playground");

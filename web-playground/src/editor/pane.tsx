@@ -2,10 +2,11 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Side } from "sentinel-wasm";
 import type { Problem } from "../engine/protocol.js";
+import { LABELS } from "../sides.js";
 import { Button, FileButton } from "../ui/button.js";
 import { Icon } from "../ui/icon.js";
 import { Sentence, Untrusted } from "../ui/text.js";
-import { LABELS, type Workbench } from "../workbench.js";
+import type { Workbench } from "../workbench.js";
 
 interface Props {
   workbench: Workbench;

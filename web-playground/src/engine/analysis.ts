@@ -4,7 +4,6 @@ import {
   audit,
   type DiffOptions,
   diff,
-  type Finding,
   locate,
   lockfile,
   type Report,
@@ -14,14 +13,12 @@ import {
   type Span,
 } from "sentinel-wasm";
 import { MODES } from "../policy.js";
-import type { Analysis, ExportKind, Policy, Problem, Question } from "./protocol.js";
+import { SIDES } from "../sides.js";
+import type { Analysis, ExportKind, Policy, Problem, Question, Texts } from "./protocol.js";
 import { listFindings, viewReport } from "./view.js";
-
-const SIDES = ["old", "new"] as const;
 
 interface Result extends Question {
   report: Report;
-  findings: { server: string; finding: Finding }[];
   audited?: Side;
 }
 
@@ -40,18 +37,18 @@ export async function analyse(question: Question): Promise<Analysis> {
     const report = audited
       ? audit(texts[audited], options)
       : diff(texts.old, texts.new, { ...options, calls: calls && (await bytesOf(calls)) });
-    last = { ...question, report, findings: listFindings(report), audited };
-    return viewReport(report, last.findings, audited);
+    last = { ...question, report, audited };
+    return viewReport(report, audited);
   } catch (error) {
-    const first = problemOf(error, audited);
+    const first = { ...problemOf(error, audited), servers: serversToOffer(error, texts) };
     const others = first.side === "old" && !audited ? problemsIn(texts.new, "new") : [];
     return { kind: "unchecked", problems: [first, ...others] };
   }
 }
 
-export function locateFinding(id: number): Record<Side, Span | null> {
-  const { texts, findings, audited } = lastResult();
-  const found = findings[id];
+export function locateFinding(fingerprint: string): Record<Side, Span | null> {
+  const { texts, report, audited } = lastResult();
+  const found = listFindings(report).find(({ finding }) => finding.fingerprint === fingerprint);
   const place = (side: Side): Span | null =>
     found && (audited ?? side) === side
       ? locate(texts[side], found.finding, audited ? "new" : side, { server: found.server })
@@ -101,6 +98,22 @@ function problemsIn(text: string, side: Side): Problem[] {
     return [];
   } catch (error) {
     return [problemOf(error, side)];
+  }
+}
+
+/** The engine never guesses which of a lockfile's servers is meant. */
+function serversToOffer(error: unknown, texts: Texts): string[] | undefined {
+  if (!(error instanceof SentinelError) || error.code !== "INVALID_OPTIONS") {
+    return undefined;
+  }
+  return SIDES.map((side) => serversIn(texts[side])).find((names) => names.length > 1);
+}
+
+function serversIn(text: string): string[] {
+  try {
+    return Object.keys(JSON.parse(lockfile(text)).servers);
+  } catch {
+    return [];
   }
 }
 

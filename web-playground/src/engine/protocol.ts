@@ -34,9 +34,9 @@ export interface Question {
 }
 
 export interface FindingView {
-  /** Its index among the findings of the last analysis. */
-  id: number;
-  server: string;
+  fingerprint: string;
+  /** Absent when the report has only one. */
+  server?: string;
   tool: string;
   newTool?: string;
   field: string;
@@ -45,7 +45,7 @@ export interface FindingView {
   summary: string;
   detail: string;
   words?: WordChange[];
-  witness?: Omit<Witness, "value"> & { json: string };
+  witness?: Omit<Witness, "value"> & { excerpt: string };
   /** Why the policy set it aside. */
   reason?: string;
 }
@@ -56,6 +56,8 @@ export interface Problem {
   message: string;
   line?: number;
   column?: number;
+  /** A lockfile's servers, when the visitor has to choose one. */
+  servers?: string[];
 }
 
 export interface ReportView {
@@ -64,7 +66,6 @@ export interface ReportView {
   audited?: Side;
   changes: FindingView[];
   ignored: FindingView[];
-  serverCount: number;
   unchangedTools: number;
   notes: string[];
 }
@@ -76,7 +77,7 @@ export type ExportKind = "markdown" | "json" | "sarif" | "lockfile";
 export interface Methods {
   analyse(question: Question): Promise<Analysis>;
   /** The next two are about the last analysis. */
-  locate(id: number): Record<Side, Span | null>;
+  locate(fingerprint: string): Record<Side, Span | null>;
   write(kind: ExportKind): string;
   decode(file: File): Promise<string>;
   indent(text: string): string;

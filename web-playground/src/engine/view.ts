@@ -11,11 +11,10 @@ import {
   type WordChange,
   wordDiff,
 } from "sentinel-wasm";
-import { stringifyExact } from "../../../node/src/exact-json.js";
+import { excerpt } from "./excerpt.js";
 import type { FindingView, ReportView } from "./protocol.js";
 
 const RULES_ABOUT_TEXT = /^(DESCRIPTION|INSTRUCTIONS)_/;
-const LONGEST_INLINE_VALUE = 48;
 
 interface Listed {
   server: string;
@@ -25,22 +24,24 @@ interface Listed {
 const rules = new Map<string, RuleExplanation>();
 
 export function listFindings(report: Report): Listed[] {
-  return report.flatMap(({ server, changes, ignored = [] }) =>
+  return report.flatMap(({ server, changes, ignored }) =>
     [...changes, ...ignored].map((finding) => ({ server, finding })),
   );
 }
 
-export function viewReport(report: Report, findings: Listed[], audited?: Side): ReportView {
-  const views = findings.map(viewFinding).sort(worstFirst);
+export function viewReport(report: Report, audited?: Side): ReportView {
+  const namesServers = report.length > 1;
+  const views = listFindings(report)
+    .map(({ server, finding }) => viewFinding(finding, namesServers ? server : undefined))
+    .sort(worstFirst);
   return {
     kind: "report",
     audited,
     changes: views.filter(({ reason }) => reason === undefined),
     ignored: views.filter(({ reason }) => reason !== undefined),
-    serverCount: report.length,
     unchangedTools: report.reduce((sum, server) => sum + server.unchangedTools, 0),
     notes: report.flatMap((server) =>
-      notesOf(server).map((note) => (report.length > 1 ? `${server.server}: ${note}` : note)),
+      notesOf(server).map((note) => (namesServers ? `${server.server}: ${note}` : note)),
     ),
   };
 }
@@ -50,25 +51,26 @@ function worstFirst(a: FindingView, b: FindingView): number {
   return Number(a.severity > b.severity) - Number(a.severity < b.severity);
 }
 
-function notesOf({ warnings = [], version }: ServerReport): string[] {
-  if (version?.sufficient !== false) {
+function notesOf({ status, warnings, version }: ServerReport): string[] {
+  if (status !== "DRIFT" || version?.sufficient !== false) {
     return warnings;
   }
-  const moved = `the server's version went from ${version.old} to ${version.new}`;
-  return [`These changes call for a ${version.bump} release, but ${moved}.`, ...warnings];
+  const { bump, old, new: next } = version;
+  const moved = old === next ? `is still ${old}` : `only moved from ${old} to ${next}`;
+  return [`These changes call for a ${bump} release, but the version ${moved}.`, ...warnings];
 }
 
-function viewFinding({ server, finding }: Listed, id: number): FindingView {
-  const { tool, newTool, field, severity, summary, detail, witness } = finding;
+function viewFinding(finding: Finding | IgnoredFinding, server: string | undefined): FindingView {
+  const { fingerprint, tool, newTool, field, severity, summary, detail, witness } = finding;
   const view: FindingView = {
-    ...{ id, server, tool, newTool, field, severity, summary, detail },
+    ...{ fingerprint, server, tool, newTool, field, severity, summary, detail },
     rule: ruleOf(finding.ruleId),
     words: wordsOf(finding),
     reason: "reason" in finding ? finding.reason : undefined,
   };
   if (witness) {
     const { value, ...rest } = witness;
-    view.witness = { ...rest, json: readable(stringifyExact(value, 2)) };
+    view.witness = { ...rest, excerpt: excerpt(value) };
   }
   return view;
 }
@@ -83,9 +85,4 @@ function wordsOf({ ruleId, before, after }: Finding): WordChange[] | undefined {
   const [old, next] = [before ?? "", after ?? ""];
   const isText = typeof old === "string" && typeof next === "string";
   return isText && RULES_ABOUT_TEXT.test(ruleId) ? wordDiff(old, next) : undefined;
-}
-
-function readable(lines: string): string {
-  const inline = lines.replace(/\n */g, " ");
-  return inline.length <= LONGEST_INLINE_VALUE ? inline : lines;
 }

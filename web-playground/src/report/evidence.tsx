@@ -3,12 +3,15 @@
 import type { JSX } from "preact";
 import type { WordChange } from "sentinel-wasm";
 import type { FindingView } from "../engine/protocol.js";
+import { LABELS } from "../sides.js";
 import { Icon } from "../ui/icon.js";
-import { Sentence, Untrusted } from "../ui/text.js";
+import { counted, Sentence, Untrusted } from "../ui/text.js";
 
 /** Of a long unchanged stretch, this many characters stay on each side of a change. */
 const CONTEXT = 90;
 const MOST_PARTS = 400;
+const WIDEST_GAP = 80;
+const TALLEST_GAP = 3;
 
 export function Witness({
   witness,
@@ -17,14 +20,14 @@ export function Witness({
 }): JSX.Element {
   const isCall = witness.kind === "call";
   const oldAccepts = isCall !== (witness.direction === "forward");
-  const [accepting, refusing] = oldAccepts ? ["Before", "After"] : ["After", "Before"];
+  const [accepting, refusing] = oldAccepts ? [LABELS.old, LABELS.new] : [LABELS.new, LABELS.old];
   return (
     <figure class="witness">
       <figcaption>
         {isCall ? "A call that fails" : "A result that readers do not expect"}
       </figcaption>
       <pre>
-        <Untrusted text={witness.json} />
+        <Untrusted text={witness.excerpt} />
       </pre>
       <dl>
         <dt class="patch">
@@ -49,7 +52,7 @@ export function WordDiff({ words }: { words: WordChange[] }): JSX.Element {
     const Tag = ({ same: "span", removed: "del", added: "ins" } as const)[kind];
     return (
       <Tag>
-        <Untrusted text={kind === "same" ? abridged(text) : text} />
+        <Untrusted text={kind === "same" ? abridged(closeGaps(text)) : closeGaps(text)} />
       </Tag>
     );
   });
@@ -59,6 +62,14 @@ export function WordDiff({ words }: { words: WordChange[] }): JSX.Element {
       {words.length > MOST_PARTS && " …"}
     </p>
   );
+}
+
+/** Blank space can push the words after it out of sight. */
+function closeGaps(text: string): string {
+  return text.replace(/[ \t\r\n]{4,}/g, (gap) => {
+    const isSmall = gap.length <= WIDEST_GAP && gap.split("\n").length - 1 <= TALLEST_GAP;
+    return isSmall ? gap : ` [${counted(gap.length, "blank character")}] `;
+  });
 }
 
 function abridged(text: string): string {

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { RuleExplanation } from "sentinel-wasm";
 import type { FindingView } from "../engine/protocol.js";
 import { Icon } from "../ui/icon.js";
-import { Sentence, Untrusted } from "../ui/text.js";
+import { Name, Sentence, Untrusted } from "../ui/text.js";
 import type { Workbench } from "../workbench.js";
 import { Witness, WordDiff } from "./evidence.js";
 import { SeverityBadge } from "./severity.js";
@@ -14,10 +14,12 @@ interface Props {
 }
 
 export function FindingCard({ workbench, finding }: Props): JSX.Element {
-  const { id, severity, rule, field, summary, detail, words, witness, reason } = finding;
-  const isSelected = workbench.state.selected === id;
+  const { fingerprint, severity, rule, field, summary, detail, words, witness, reason } = finding;
+  const isSelected = workbench.state.selected === fingerprint;
+  // A sentence cannot show a name's own backticks.
+  const namesField = summary.includes(field) && !field.includes("`");
   const select = async (): Promise<void> => {
-    await workbench.select(id);
+    await workbench.select(fingerprint);
     // On a narrow screen the editors lie above the findings.
     const pane = workbench.editors.old.element.closest(".pane");
     requestAnimationFrame(() => pane?.scrollIntoView({ block: "nearest" }));
@@ -27,9 +29,9 @@ export function FindingCard({ workbench, finding }: Props): JSX.Element {
       <button type="button" class="finding-head" aria-current={isSelected} onClick={select}>
         <SeverityBadge severity={severity} />
         <span class="rule-id">{rule.id}</span>
-        {!summary.includes(field) && (
+        {!namesField && (
           <code class="field">
-            <Untrusted text={field} />
+            <Name text={field} />
           </code>
         )}
         <span class="summary">

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { FindingView } from "../engine/protocol.js";
-import { Untrusted } from "../ui/text.js";
+import { Name } from "../ui/text.js";
 import type { Workbench } from "../workbench.js";
 import { FindingCard } from "./finding.js";
 
@@ -13,20 +13,19 @@ type Group = [FindingView, ...FindingView[]];
 interface Props {
   workbench: Workbench;
   findings: FindingView[];
-  namesServers: boolean;
 }
 
-export function Groups({ workbench, findings, namesServers }: Props): JSX.Element {
+export function Groups({ workbench, findings }: Props): JSX.Element {
   const [limit, setLimit] = useState(PAGE_SIZE);
   const firstPages = byTool(findings).flat().slice(0, limit);
   return (
     <>
       {byTool(firstPages).map((group) => (
         <article class="card" key={keyOf(group[0])}>
-          <Heading finding={group[0]} namesServer={namesServers} />
+          <Heading finding={group[0]} />
           <ul>
             {group.map((finding) => (
-              <FindingCard key={finding.id} workbench={workbench} finding={finding} />
+              <FindingCard key={finding.fingerprint} workbench={workbench} finding={finding} />
             ))}
           </ul>
         </article>
@@ -44,18 +43,13 @@ export function Groups({ workbench, findings, namesServers }: Props): JSX.Elemen
   );
 }
 
-function Heading({
-  finding,
-  namesServer,
-}: {
-  finding: FindingView;
-  namesServer: boolean;
-}): JSX.Element {
+function Heading({ finding }: { finding: FindingView }): JSX.Element {
   const { server, tool, newTool } = finding;
-  const name = (tool || "The server") + (newTool ? ` → ${newTool}` : "");
   return (
     <h3 class="tool">
-      <Untrusted text={namesServer ? `${server} / ${name}` : name} />
+      {server !== undefined && [<Name key="server" text={server} />, " / "]}
+      <Name text={tool || "The server"} />
+      {newTool !== undefined && [" → ", <Name key="new" text={newTool} />]}
     </h3>
   );
 }

@@ -3,12 +3,13 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Severity } from "sentinel-wasm";
-import type { Problem, ReportView } from "../engine/protocol.js";
+import type { ReportView } from "../engine/protocol.js";
 import { Icon } from "../ui/icon.js";
 import { counted, Sentence } from "../ui/text.js";
-import { LABELS, type Workbench } from "../workbench.js";
+import type { Workbench } from "../workbench.js";
 import { ExportBar } from "./export-bar.js";
 import { Groups } from "./groups.js";
+import { ProblemCard } from "./problem.js";
 import { countOf, SEVERITIES, toneOf } from "./severity.js";
 
 const MOST_NOTES = 20;
@@ -23,9 +24,10 @@ export function Results({ workbench }: { workbench: Workbench }): JSX.Element {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <div class="findings" tabIndex={0}>
         {report && <Findings workbench={workbench} report={report} hidden={hidden} />}
-        {analysis?.kind === "unchecked" && (
-          <Problems workbench={workbench} problems={analysis.problems} />
-        )}
+        {analysis?.kind === "unchecked" &&
+          analysis.problems.map((problem) => (
+            <ProblemCard key={problem.side} workbench={workbench} problem={problem} />
+          ))}
         {analysis?.kind === "empty" && <Welcome />}
       </div>
       <ExportBar workbench={workbench} hasReport={report !== undefined && !isStale} />
@@ -73,7 +75,6 @@ interface FindingsProps {
 function Findings({ workbench, report, hidden }: FindingsProps): JSX.Element {
   const { changes, ignored, notes } = report;
   const shown = changes.filter(({ severity }) => !hidden.includes(severity));
-  const namesServers = report.serverCount > 1;
   return (
     <>
       {notes.slice(0, MOST_NOTES).map((note) => (
@@ -89,7 +90,7 @@ function Findings({ workbench, report, hidden }: FindingsProps): JSX.Element {
           The JSON report has {counted(notes.length - MOST_NOTES, "more warning")}.
         </p>
       )}
-      <Groups workbench={workbench} findings={shown} namesServers={namesServers} />
+      <Groups workbench={workbench} findings={shown} />
       {shown.length < changes.length && (
         <p class="aside">The filter hides {counted(changes.length - shown.length, "finding")}.</p>
       )}
@@ -100,41 +101,11 @@ function Findings({ workbench, report, hidden }: FindingsProps): JSX.Element {
             <Icon name="chevron" />
             Set aside by your policy ({ignored.length})
           </summary>
-          <Groups workbench={workbench} findings={ignored} namesServers={namesServers} />
+          <Groups workbench={workbench} findings={ignored} />
         </details>
       )}
     </>
   );
-}
-
-function Problems({
-  workbench,
-  problems,
-}: {
-  workbench: Workbench;
-  problems: Problem[];
-}): JSX.Element {
-  const cards = problems.map((problem) => {
-    const { side, line, message } = problem;
-    return (
-      <div class="card problem" key={side}>
-        <h3>{side ? `${LABELS[side]} cannot be read` : "The check did not finish"}</h3>
-        <p>
-          <Sentence text={message} />
-        </p>
-        {side && line !== undefined && (
-          <button
-            type="button"
-            class="button outlined"
-            onClick={() => workbench.editors[side].goTo(problem)}
-          >
-            Go to line {line}
-          </button>
-        )}
-      </div>
-    );
-  });
-  return <>{cards}</>;
 }
 
 function Welcome(): JSX.Element {

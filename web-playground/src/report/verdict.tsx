@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import type { Compatibility, Severity } from "sentinel-wasm";
-import type { Analysis, Problem, ReportView } from "../engine/protocol.js";
+import type { Analysis, FindingView, Problem, ReportView } from "../engine/protocol.js";
 import { MODES } from "../policy.js";
+import { LABELS } from "../sides.js";
 import { Icon } from "../ui/icon.js";
 import { counted } from "../ui/text.js";
-import { LABELS } from "../workbench.js";
 import { countOf, SEVERITIES, toneOf } from "./severity.js";
 
 interface Wording {
@@ -58,6 +58,9 @@ function word(analysis: Analysis | undefined, mode: Compatibility): Wording {
 }
 
 function wordProblems(problems: Problem[]): string {
+  if (problems.some(({ servers }) => servers !== undefined)) {
+    return "Choose one of the lockfile's servers.";
+  }
   const sides = problems.flatMap(({ side }) => (side ? LABELS[side] : []));
   const cause = sides.length > 0 ? `${sides.join(" and ")} cannot be read` : "The check stopped";
   return `${cause}, so there is no report.`;
@@ -78,13 +81,12 @@ function wordDiff({ changes, ignored }: ReportView, mode: Compatibility): Wordin
   const minor = countOf(changes, "MINOR");
   const aside = ignored.length > 0 ? ` ${counted(ignored.length, "finding")} set aside.` : "";
   if (major.length > 0) {
-    const isUnproven = major.every(({ rule }) => rule.id === "UNPROVEN_CHANGE");
-    const text = `${counted(major.length, "change")} ${isUnproven ? "may" : "can"} break ${callers}.`;
-    return {
-      tone: "major",
-      title: isUnproven ? "Not proven safe" : "Breaking",
-      text: text + aside,
-    };
+    const [title, harm] = wordHarm(major, callers);
+    return { tone: "major", title, text: `${counted(major.length, "change")} ${harm}.${aside}` };
+  }
+  if (countOf(ignored, "MAJOR") > 0) {
+    const text = `No other change can break ${callers}.`;
+    return { tone: "minor", title: "Breaking, but set aside", text: text + aside };
   }
   if (minor > 0) {
     const text = `${counted(minor, "change")} may alter how agents behave.`;
@@ -97,6 +99,16 @@ function wordDiff({ changes, ignored }: ReportView, mode: Compatibility): Wordin
   return aside
     ? { tone: "patch", title: "Nothing left to review", text: aside.trim() }
     : { tone: "patch", title: "No changes", text: "Both sides describe the same contract." };
+}
+
+function wordHarm(major: FindingView[], callers: string): [title: string, harm: string] {
+  const areAll = (id: string): boolean => major.every(({ rule }) => rule.id === id);
+  if (areAll("SUSPICIOUS_TEXT_INTRODUCED")) {
+    return ["Suspicious", "may turn the model against its user"];
+  }
+  return areAll("UNPROVEN_CHANGE")
+    ? ["Not proven safe", `may break ${callers}`]
+    : ["Breaking", `can break ${callers}`];
 }
 
 function passesGate({ changes }: ReportView, mode: Compatibility): boolean {
