@@ -7,6 +7,7 @@ use sentinel_core::policy::{self, Gate, PolicyChange};
 use sentinel_core::report::Outcome;
 use sentinel_core::source::Source;
 use serde::Serialize;
+use tokio_util::sync::CancellationToken;
 
 pub use crate::error::{Error, ErrorKind};
 use crate::operations::accept::Recorder;
@@ -18,7 +19,15 @@ use crate::project::{self, Project};
 use crate::source::{Loaded, git};
 
 /// Cancelling it ends the servers of a call, which then fails as [`ErrorKind::Interrupted`].
-pub type Cancel = tokio_util::sync::CancellationToken;
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(CancellationToken);
+
+impl Cancel {
+    /// Cancels every call that was given this or a clone of it, now or later.
+    pub fn cancel(&self) {
+        self.0.cancel();
+    }
+}
 
 /// What [`snapshot`] recorded.
 #[derive(Debug, Serialize)]
@@ -54,7 +63,7 @@ pub struct Accepted {
 /// `sentinel check`. A server that fails is an entry of the report, not an error.
 pub fn check(options: &Options, cancel: &Cancel) -> Result<Checked, Error> {
     let project = Project::open(options.clone())?;
-    let mut checked = compare::check(&project, Gate::Check, None, Caller::Program(cancel))?;
+    let mut checked = compare::check(&project, Gate::Check, None, Caller::Program(&cancel.0))?;
     checked.warnings.splice(..0, project.warnings);
     Ok(checked)
 }
@@ -63,12 +72,12 @@ pub fn check(options: &Options, cancel: &Cancel) -> Result<Checked, Error> {
 pub fn snapshot(options: &Options, cancel: &Cancel) -> Result<Snapshot, Error> {
     let project = Project::open(options.clone())?;
     let recorder = Recorder::new(&project);
-    let survey = recorder.survey(Caller::Program(cancel))?;
+    let survey = recorder.survey(Caller::Program(&cancel.0))?;
     let contracts = survey.contracts()?;
     let changed = recorder.record(&contracts)?.changed;
     let servers =
         contracts.into_iter().map(|(name, it)| LockedServer { name, tools: it.tools.len() });
-    let warnings = [project.warnings.clone(), survey.warnings()].concat();
+    let warnings = [project.warnings.clone(), survey.warnings(&project)].concat();
     Ok(Snapshot { lockfile: recorder.output, servers: servers.collect(), changed, warnings })
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use sentinel_core::text;
+use serde_json::Value;
 
 use crate::error::{Error, ErrorKind};
 
@@ -51,6 +52,16 @@ impl Context {
         io::stdin().is_terminal() && io::stderr().is_terminal()
     }
 
+    /// Puts a question on stderr, and returns the line that answers it.
+    pub(crate) fn ask(&self, question: &str) -> Result<String, Error> {
+        let _ = write!(io::stderr(), "{question} ");
+        let mut answer = String::new();
+        match io::stdin().read_line(&mut answer) {
+            Ok(1..) => Ok(answer.trim().to_owned()),
+            _ => Err(Error::new(ErrorKind::Usage, "got no answer, so nothing was written")),
+        }
+    }
+
     pub(crate) fn colours_stdout(&self) -> bool {
         self.colours(AutoStream::choice(&io::stdout()))
     }
@@ -73,6 +84,11 @@ impl Context {
     /// Writes `text` to stdout as it is. A closed pipe does not change the verdict, so it is no error.
     pub(crate) fn print(&self, text: &str) -> Result<(), Error> {
         self.print_to_reader(text).map(drop)
+    }
+
+    /// Prints indented JSON, in which no character can steer a terminal.
+    pub(crate) fn print_json(&self, value: &Value) -> Result<(), Error> {
+        self.print(&text::inert_json(format!("{value:#}\n")))
     }
 
     /// As [`Self::print`], and tells whether anyone still reads stdout.

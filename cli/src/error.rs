@@ -104,12 +104,12 @@ impl Error {
     }
 
     /// The cause, without the remedy.
-    pub fn message(&self) -> &str {
+    pub(crate) fn message(&self) -> &str {
         &self.message
     }
 
     /// The remedy, where the message does not already give it.
-    pub fn help(&self) -> Option<&str> {
+    pub(crate) fn help(&self) -> Option<&str> {
         self.help.as_deref()
     }
 

@@ -5,12 +5,12 @@ pub mod api;
 
 mod commands;
 mod context;
+mod credentials;
 mod dashboard;
 mod discover;
 mod doctor;
 mod error;
 mod files;
-mod flags;
 mod mcp;
 mod operations;
 mod options;
@@ -19,6 +19,7 @@ mod project;
 mod runtime;
 mod source;
 mod threads;
+mod variables;
 mod watch;
 mod wording;
 

@@ -8,6 +8,7 @@ use sentinel_core::source::Source;
 
 use crate::error::{Error, ErrorKind};
 use crate::options::{DEFAULT_CONFIG, DEFAULT_LOCKFILE, Options};
+use crate::variables::Variables;
 use crate::{files, wording};
 
 #[derive(Clone)]
@@ -68,6 +69,15 @@ impl Project {
     /// The folder that paths in the config start from.
     pub(crate) fn config_dir(&self) -> PathBuf {
         files::folder_of(&self.path(self.config_name())).to_owned()
+    }
+
+    /// Where a path that the config holds really is.
+    pub(crate) fn configured_path(&self, written: &str) -> Result<PathBuf, String> {
+        Ok(self.config_dir().join(self.variables().expand(written)?))
+    }
+
+    pub(crate) fn variables(&self) -> Variables {
+        Variables { hidden: self.options.hidden_variables.clone() }
     }
 
     /// The lockfile's path as typed.

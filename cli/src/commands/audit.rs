@@ -1,13 +1,14 @@
 use std::ffi::OsString;
 
+use super::flags::{FailOnFlag, FormatFlag, ProjectFlags};
 use super::present;
+use super::source_flags::SourceFlags;
 use crate::context::Context;
 use crate::error::{Error, Exit};
-use crate::flags::{FailOnFlag, FormatFlag, ProjectFlags};
 use crate::operations::fetch::Caller;
 use crate::operations::sources;
 use crate::options::Options;
-use crate::source::{Saved, SourceFlags, Spec};
+use crate::source::{Saved, Spec};
 
 /// Look for suspicious text, client refusals and poor quality in one contract
 #[derive(clap::Args)]
@@ -35,7 +36,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
-    let named = args.source.map(|typed| Spec::parse(&typed, &args.source_flags)).transpose()?;
+    let named = args.source.map(|typed| args.source_flags.parse(&typed)).transpose()?;
     args.source_flags.warn_if_unused(named.iter(), context);
     let options = Options { fail_on: args.gate.fail_on, ..args.project.options(context) };
     let project = present::open(options, context)?;

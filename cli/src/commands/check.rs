@@ -1,9 +1,9 @@
 use sentinel_core::policy::Gate;
 
+use super::flags::{CompatibilityFlag, FailOnFlag, FormatFlag, ProjectFlags};
 use super::present;
 use crate::context::Context;
 use crate::error::{Error, Exit};
-use crate::flags::{CompatibilityFlag, FailOnFlag, FormatFlag, ProjectFlags};
 use crate::operations::compare;
 use crate::operations::fetch::Caller;
 use crate::options::Options;

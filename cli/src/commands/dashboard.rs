@@ -1,10 +1,10 @@
 use std::io::{self, IsTerminal};
 
+use super::flags::{CompatibilityFlag, ProjectFlags};
 use super::present;
 use crate::context::Context;
 use crate::dashboard;
 use crate::error::{Error, ErrorKind, Exit};
-use crate::flags::{CompatibilityFlag, ProjectFlags};
 use crate::options::Options;
 
 /// Check, review and accept changes in a terminal UI

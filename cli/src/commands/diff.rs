@@ -3,15 +3,15 @@ use std::path::PathBuf;
 
 use sentinel_core::policy::Gate;
 
+use super::flags::{CompatibilityFlag, FailOnFlag, FormatFlag, ProjectFlags};
 use super::present;
+use super::source_flags::SourceFlags;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Exit};
 use crate::files;
-use crate::flags::{CompatibilityFlag, FailOnFlag, FormatFlag, ProjectFlags};
 use crate::operations::fetch::Caller;
 use crate::operations::{compare, sources};
 use crate::options::Options;
-use crate::source::{SourceFlags, Spec};
 
 /// Report in detail what changed between two contracts
 #[derive(clap::Args)]
@@ -55,9 +55,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
         args.calls.as_ref().map(|path| path.as_os_str()),
     ];
     files::one_stdin_at_most(inputs.into_iter().flatten())?;
-    let parse = |typed: &Option<OsString>| {
-        typed.as_ref().map(|it| Spec::parse(it, &args.source)).transpose()
-    };
+    let parse =
+        |typed: &Option<OsString>| typed.as_ref().map(|it| args.source.parse(it)).transpose();
     let (old, new) = (parse(&args.old)?, parse(&args.new)?);
     args.source.warn_if_unused(old.iter().chain(&new), context);
 

@@ -1,9 +1,10 @@
-//! `sentinel discover`
+use sentinel_core::text::counted;
 
+use super::choice;
+use super::flags::ConfigFlag;
 use crate::context::Context;
-use crate::discover::{Found, Machine, config_file, discover, listing, workflow};
+use crate::discover::{Found, Machine, config_file, discover, workflow};
 use crate::error::{Error, Exit};
-use crate::flags::ConfigFlag;
 use crate::wording;
 
 /// List the servers that your MCP clients are set up with; none is started
@@ -39,7 +40,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
     let discovery = discover(&machine, &config);
     discovery.warnings.iter().for_each(|warning| context.warn(warning));
     if args.json {
-        context.print(&format!("{:#}\n", discovery.to_json()))?;
+        context.print_json(&discovery.to_json())?;
     } else {
         context.print(&discovery.to_text(context.colours_stdout()))?;
     }
@@ -47,7 +48,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
     let offered = discovery.new_servers();
     if args.write {
         let asks = context.is_interactive() && !args.all && !args.json;
-        let chosen = if asks { listing::choose(&offered, context)? } else { offered };
+        let chosen = if asks { choice::choose(&offered, context)? } else { offered };
         write(&chosen, &args.config, &machine, context)?;
     } else if !offered.is_empty() && !args.json {
         context.note("`sentinel discover --write` adds them to the config");
@@ -67,8 +68,8 @@ fn write(
     }
     let path = config.path();
     config_file::add(&context.path(&path), chosen, machine)?;
-    context.status("Added", &format!("{} to {}", listing::servers(chosen.len()), path.display()));
-    listing::tell_variables(chosen, context);
+    context.status("Added", &format!("{} to {}", counted(chosen.len(), "server"), path.display()));
+    choice::tell_variables(chosen, context);
     let unpassed = workflow::unpassed_variables(machine, chosen);
     if !unpassed.is_empty() {
         context.note(&format!("add {} under `env` in {}", wording::list(unpassed), workflow::PATH));

@@ -1,9 +1,7 @@
-//! `sentinel doctor`
-
+use super::flags::ProjectFlags;
 use crate::context::Context;
 use crate::doctor;
 use crate::error::{Error, Exit};
-use crate::flags::ProjectFlags;
 
 /// Check the config, the lockfile and each server, and say how to fix what is wrong
 #[derive(clap::Args)]
@@ -28,7 +26,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
     let checkup = doctor::examine(args.project.options(context), args.offline, context)?;
     if args.json {
-        context.print(&format!("{:#}\n", checkup.to_json()))?;
+        context.print_json(&checkup.to_json())?;
     } else {
         context.print(&checkup.to_text(context.colours_stdout(), context.is_quiet()))?;
     }

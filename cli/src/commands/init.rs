@@ -1,14 +1,15 @@
-//! `sentinel init`
-
 use std::path::{Path, PathBuf};
 
 use sentinel_core::config::Config;
+use sentinel_core::text::counted;
 
+use super::choice;
+use super::flags::ConfigFlag;
 use crate::context::Context;
-use crate::discover::{Found, Machine, config_file, discover, listing, workflow};
+use crate::discover::{Found, Machine, config_file, discover, workflow};
 use crate::error::{Error, Exit};
 use crate::files;
-use crate::flags::{ConfigFlag, DEFAULT_LOCKFILE};
+use crate::options::DEFAULT_LOCKFILE;
 
 /// Write a config, with the servers that your MCP clients are set up with
 #[derive(clap::Args)]
@@ -52,16 +53,17 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
         context.print(&discovery.to_text(context.colours_stdout()))?;
     }
     let offered = discovery.new_servers();
-    let chosen = if asks { listing::choose(&offered, context)? } else { offered };
-    let wants_workflow = args.workflow || asks && !is_taken(&workflow_path) && wants_workflow()?;
+    let chosen = if asks { choice::choose(&offered, context)? } else { offered };
+    let wants_workflow =
+        args.workflow || asks && !is_taken(&workflow_path) && wants_workflow(context)?;
 
     config_file::add(&path, &chosen, &machine)?;
     context
-        .status("Wrote", &format!("{} with {}", shown.display(), listing::servers(chosen.len())));
+        .status("Wrote", &format!("{} with {}", shown.display(), counted(chosen.len(), "server")));
     if wants_workflow {
         write_workflow(&workflow_path, &path, &args, &machine, context)?;
     }
-    listing::tell_variables(&chosen, context);
+    choice::tell_variables(&chosen, context);
     if !context.is_quiet() {
         context.print(&next_steps(&chosen, &shown, wants_workflow || is_taken(&workflow_path)))?;
     }
@@ -73,8 +75,9 @@ fn is_taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
-fn wants_workflow() -> Result<bool, Error> {
-    let answer = listing::ask(&format!("Run the check on GitHub, with {}? [Y/n]", workflow::PATH))?;
+fn wants_workflow(context: &Context) -> Result<bool, Error> {
+    let answer =
+        context.ask(&format!("Run the check on GitHub, with {}? [Y/n]", workflow::PATH))?;
     Ok(answer.is_empty() || answer.starts_with(['y', 'Y']))
 }
 

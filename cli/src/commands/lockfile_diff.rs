@@ -2,14 +2,14 @@ use std::path::PathBuf;
 
 use sentinel_core::policy::Gate;
 
+use super::flags::{CompatibilityFlag, ConfigFlag, FailOnFlag, FormatFlag};
 use super::present;
 use crate::context::Context;
 use crate::error::{Error, Exit};
 use crate::files;
-use crate::flags::{CompatibilityFlag, ConfigFlag, DEFAULT_LOCKFILE, FailOnFlag, FormatFlag};
 use crate::operations::fetch::Caller;
 use crate::operations::sources;
-use crate::options::Options;
+use crate::options::{DEFAULT_LOCKFILE, Options};
 use crate::source::{Saved, Spec};
 
 /// Compare two lockfiles, without contacting any server

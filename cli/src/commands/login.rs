@@ -2,12 +2,12 @@
 
 use url::Url;
 
+use super::flags::ConfigFlag;
+use super::present;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Exit};
-use crate::flags::ConfigFlag;
 use crate::operations::fetch::Target;
 use crate::options::Options;
-use crate::project::Project;
 use crate::{mcp, runtime};
 
 /// Log in to a remote server in your browser, with OAuth
@@ -39,20 +39,20 @@ struct NamedServer {
 
 impl NamedServer {
     fn target(self, context: &Context) -> Result<Target, Error> {
-        let project = Project::open(Options {
+        let options = Options {
             cwd: context.chosen_dir(),
             config: self.config.config,
             servers: vec![self.server],
             ..Options::default()
-        })?;
-        project.warnings.iter().for_each(|warning| context.warn(warning));
+        };
+        let project = present::open(options, context)?;
         let (name, server) = project.servers()?[0];
         Ok(Target::new(&project, name, server, None))
     }
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
-    let Target { name, server, options } = args.server.target(context)?;
+    let Target { name, server, options, .. } = args.server.target(context)?;
     if is_ci() && !args.no_browser {
         let message = "a login needs a person, and no browser is opened in CI";
         return Err(Error::new(ErrorKind::Usage, message).with_help(
@@ -77,7 +77,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
 }
 
 pub(crate) fn logout(args: LogoutArgs, context: &Context) -> Result<Exit, Error> {
-    let Target { name, server, options } = args.server.target(context)?;
+    let Target { name, server, options, .. } = args.server.target(context)?;
     if mcp::logout(&server, &options).map_err(|cause| failed(&name, &cause))? {
         context.status("Logged out", &format!("of {name}"));
     } else {

@@ -2,18 +2,21 @@
 
 mod audit;
 mod check;
+mod choice;
 mod completions;
 mod dashboard;
 mod diff;
 mod discover;
 mod doctor;
 mod explain;
+mod flags;
 mod init;
 mod lockfile_diff;
 mod login;
 mod present;
 mod prove;
 mod snapshot;
+mod source_flags;
 mod update;
 mod watch;
 

@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use sentinel_core::contract::Contract;
 use sentinel_core::text::counted;
 
+use super::flags::ProjectFlags;
 use super::present;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Exit};
-use crate::flags::ProjectFlags;
 use crate::operations::accept::{Recorded, Recorder};
 use crate::operations::fetch::Caller;
 use crate::options::Options;
@@ -60,7 +60,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Exit, Error> {
     let mut recorder = args.write.recorder(&project);
     recorder.force = args.force;
     let survey = recorder.survey(Caller::Terminal(context))?;
-    survey.warnings().iter().for_each(|warning| context.warn(warning));
+    survey.warnings(&project).iter().for_each(|warning| context.warn(warning));
 
     let Ok(contracts) = survey.contracts() else {
         for (name, live) in

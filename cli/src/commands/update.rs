@@ -4,11 +4,11 @@ use sentinel_core::policy::Gate;
 use sentinel_core::report::{Format, Outcome, Report};
 use sentinel_core::text::counted;
 
+use super::flags::{FormatFlag, ProjectFlags};
 use super::present;
 use super::snapshot::{self, WriteFlags};
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Exit};
-use crate::flags::{FormatFlag, ProjectFlags};
 use crate::operations::accept::{self, Contracts, Recorded, Recorder, Survey};
 use crate::operations::checked::Checked;
 use crate::operations::compare;
@@ -78,7 +78,7 @@ fn changes_to_accept(
     for (name, answer) in &mut answers {
         let (Ok(live), locked) = (&mut *answer, survey.locked.get(name)) else { continue };
         if locked.is_none() {
-            live.warnings.extend(accept::oddities(name, &live.contract));
+            live.warnings.extend(accept::oddities(project, name, &live.contract));
         }
         match recorder.merged(locked, &live.contract) {
             Ok(Some(contract)) => live.contract = contract,

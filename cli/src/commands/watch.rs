@@ -6,10 +6,10 @@ use sentinel_core::policy::Gate;
 use sentinel_core::report::{Format, Report, ServerReport};
 use sentinel_core::text::{self, counted};
 
+use super::flags::{CompatibilityFlag, ProjectFlags};
 use super::present;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Exit};
-use crate::flags::{CompatibilityFlag, ProjectFlags};
 use crate::operations::checked::Checked;
 use crate::options::{Options, parse_seconds};
 use crate::project::Project;

@@ -102,7 +102,7 @@ impl Job {
             let mut recorder = Recorder::new(project);
             match task {
                 Task::Accept { tool, .. } => recorder.tools.extend(tool),
-                _ => live.warnings.extend(accept::oddities(&name, &live.contract)),
+                _ => live.warnings.extend(accept::oddities(project, &name, &live.contract)),
             }
             let contracts = Contracts::from([(name.clone(), live.contract.clone())]);
             locked = recorder.record(&contracts)?.servers.remove(&name);

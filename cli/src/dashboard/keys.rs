@@ -2,9 +2,11 @@
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
+use super::activity::Tone;
 use super::jobs::{Job, Task};
 use super::schema_diff::SchemaDiff;
-use super::state::{Focus, Mode, Question, Row, Server, State, Tab, Tone, tally};
+use super::server::{Server, tally};
+use super::state::{Focus, Mode, Question, Row, State, Tab};
 
 const PAGE: isize = 5;
 const SCHEMA_PAGE: isize = 15;

@@ -1,9 +1,11 @@
 //! The terminal UI. `keys` and finished `jobs` change the `state`, and `view` draws it.
 
+mod activity;
 mod jobs;
 mod keys;
 mod schema_diff;
 mod screen;
+mod server;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -19,10 +21,12 @@ use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
+use self::activity::Tone;
 use self::jobs::{Done, Job};
 use self::keys::Reaction;
 use self::screen::Screen;
-use self::state::{Server, State, Tone};
+use self::server::Server;
+use self::state::State;
 use crate::error::{Error, ErrorKind, Exit};
 use crate::operations::fetch;
 use crate::project::Project;

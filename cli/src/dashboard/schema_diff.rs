@@ -6,7 +6,7 @@ use sentinel_core::contract::Tool;
 use serde_json::Value;
 use similar::{DiffTag, TextDiff};
 
-use super::state::Server;
+use super::server::Server;
 
 /// Past this the alignment is rougher, and the screen stays live.
 const ALIGNMENT_TIME: Duration = Duration::from_millis(200);

@@ -61,6 +61,39 @@ impl Drop for Screen {
         self.events.close();
         let _ = self.reader.take().map(JoinHandle::join);
         let _ = self.terminal.show_cursor();
-        let _ = ratatui::try_restore();
+        // After the hook, a second restore would move the cursor back above the panic's message.
+        if !thread::panicking() {
+            let _ = ratatui::try_restore();
+        }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::process::Command;
+
+    use serde_json::Value;
+
+    use super::*;
+
+    const LEAVE_ALTERNATE_SCREEN: &str = "\x1b[?1049l";
+    /// Set for the copy of the test that runs on a terminal.
+    const ON_TERMINAL: &str = "SENTINEL_TEST_ON_TERMINAL";
+
+    #[test]
+    fn a_panic_restores_the_terminal_and_leaves_its_message_there() {
+        if std::env::var_os(ON_TERMINAL).is_some() {
+            let _screen = Screen::open(true).unwrap();
+            panic!("on purpose");
+        }
+        let mut python = Command::new("python3");
+        python.args(["-c", include_str!("../../tests/commands/on_terminal.py"), "[]"]);
+        python.arg(std::env::current_exe().unwrap()).env(ON_TERMINAL, "1");
+        let output = python.args(["--nocapture", "a_panic_restores"]).output().unwrap();
+        let ended: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(ended["restored"], true);
+        let (_, after) =
+            ended["screen"].as_str().unwrap().rsplit_once(LEAVE_ALTERNATE_SCREEN).unwrap();
+        assert!(after.contains("on purpose"), "{after}");
     }
 }

@@ -41,7 +41,7 @@ impl Session {
         write("weather.json", weather("location", "List warnings for the next 24 hours."));
         let options = Options { cwd: Some(folder.path().into()), ..Options::default() };
         let first = Options { servers: vec!["files".into(), "weather".into()], ..options.clone() };
-        api::snapshot(&first, &api::Cancel::new()).unwrap();
+        api::snapshot(&first, &api::Cancel::default()).unwrap();
         write("weather.json", live);
         let project = Arc::new(Project::open(options).unwrap());
         Self { state: initial_state(&project).unwrap(), folder, project }

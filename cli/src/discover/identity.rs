@@ -2,7 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Server, secrets};
+use sentinel_core::config::expand;
+
+use super::{Server, Slot, secrets};
+
+/// Stands for any secret or variable.
+const BLANK: &str = "\0";
 
 /// What an entry starts or contacts, in a form that is quick to compare.
 pub(super) struct Identity {
@@ -21,7 +26,7 @@ impl Identity {
             exact.args.retain(|argument| argument != "-y" && argument != "--yes");
         }
         let mut anonymous = exact.clone();
-        anonymous.rewrite(secrets::blanked);
+        anonymous.rewrite(blanked);
         Self { exact, anonymous }
     }
 
@@ -41,6 +46,15 @@ impl Identity {
             ours.iter().all(|(name, value)| theirs.get(name).is_none_or(|other| other == value))
         })
     }
+}
+
+fn blanked(slot: Slot<'_>, text: &str) -> String {
+    let text = secrets::replace(text, &secrets::find(slot, text), |_| BLANK.into());
+    // A URL or a command that is all one variable says nothing but that variable's name.
+    if matches!(slot, Slot::Url | Slot::Command) && text.starts_with("${") {
+        return text;
+    }
+    expand(&text, |_| Some(BLANK.into())).unwrap_or(text)
 }
 
 type Settings = BTreeMap<String, String>;

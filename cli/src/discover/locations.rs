@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 
 use sentinel_core::text::glob_matches;
 
+use crate::files;
+
 /// VS Code and the editors that keep its layout, extensions' storage included.
 const CODE_EDITORS: [&str; 3] = ["Code", "Code - Insiders", "VSCodium"];
 /// Keeps backups and notes out when a pattern ends in `*`.
@@ -50,7 +52,7 @@ impl Machine {
 
     /// The top of the git repository that the project is in.
     pub(super) fn repository_root(&self) -> Option<&Path> {
-        self.project.ancestors().find(|folder| folder.join(".git").exists())
+        files::repository_root(&self.project)
     }
 
     /// The project's path from the top of its repository.

@@ -5,12 +5,13 @@ pub(crate) mod config_file;
 mod document;
 mod entry;
 mod identity;
-pub(crate) mod listing;
+mod listing;
 mod locations;
 mod merge;
 mod references;
 pub(crate) mod secrets;
 mod server;
+mod switches;
 pub(crate) mod workflow;
 mod wrappers;
 
@@ -23,7 +24,9 @@ use serde::Serialize;
 use clients::{CLIENTS, Client};
 use identity::Identity;
 pub(crate) use locations::Machine;
-pub(crate) use server::{Server, Slot};
+pub(crate) use server::Server;
+use server::Slot;
+use switches::Switches;
 
 #[derive(Debug, Default)]
 pub(crate) struct Discovery {
@@ -83,7 +86,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn read_client(&mut self, client: &Client) {
-        let switches = document::Switches::read(client, self.machine);
+        let switches = Switches::read(client, self.machine);
         let mut entries = Vec::new();
         for path in client.files.iter().flat_map(|pattern| self.machine.files(pattern)) {
             entries.extend(self.read_file(client, &path));

@@ -66,6 +66,22 @@ pub(crate) enum Slot<'a> {
     OAuth(&'a str),
 }
 
+impl Slot<'_> {
+    /// The place in words, for the user to find it.
+    pub(crate) fn describe(self) -> String {
+        match self {
+            Self::Command => "the command".into(),
+            Self::Argument("") => "an argument".into(),
+            Self::Argument(flag) => format!("the argument after {flag}"),
+            Self::Variable(name) => format!("env.{name}"),
+            Self::Folder => "cwd".into(),
+            Self::Url => "the URL".into(),
+            Self::Header(name) => format!("the {name} header"),
+            Self::OAuth(name) => format!("oauth.{name}"),
+        }
+    }
+}
+
 impl Server {
     /// The texts of a configured server. A saved file has none.
     pub(crate) fn configured(config: &ServerConfig) -> Self {

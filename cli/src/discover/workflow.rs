@@ -8,7 +8,7 @@ use sentinel_core::config::Config;
 use serde_json::Value;
 
 use super::{Found, Machine, Server};
-use crate::flags::DEFAULT_CONFIG;
+use crate::options::DEFAULT_CONFIG;
 
 pub(crate) const PATH: &str = ".github/workflows/sentinel.yml";
 

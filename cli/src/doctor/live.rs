@@ -6,6 +6,7 @@ use sentinel_core::compare::compare;
 use sentinel_core::config::Endpoint;
 use sentinel_core::contract::{Contract, Era};
 use sentinel_core::policy::Policy;
+use sentinel_core::text::counted;
 use tokio_util::sync::CancellationToken;
 
 use super::checkup::Check;
@@ -106,6 +107,5 @@ fn stability(name: &str, first: &Contract, second: &Contract) -> Check {
 }
 
 fn tools(contract: &Contract) -> String {
-    let count = contract.tools.len();
-    format!("{count} tool{}", if count == 1 { "" } else { "s" })
+    counted(contract.tools.len(), "tool")
 }

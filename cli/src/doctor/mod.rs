@@ -7,9 +7,9 @@ mod pinning;
 
 use futures_util::{StreamExt, stream};
 use sentinel_core::source::Source;
+use sentinel_core::text::counted;
 
 use crate::context::Context;
-use crate::discover::listing::servers;
 use crate::error::{Error, ErrorKind};
 use crate::operations::fetch::{self, Target};
 use crate::options::Options;
@@ -63,7 +63,7 @@ pub(crate) fn examine(
 
 /// Checks the config, and returns the names of the servers to examine.
 fn config<'a>(project: &'a Project, checks: &mut Vec<Check>) -> Result<Vec<&'a str>, Error> {
-    let count = servers(project.config.servers.len());
+    let count = counted(project.config.servers.len(), "server");
     let (check, wanted) = match project.servers() {
         Ok(wanted) => {
             let message = format!("{} lists {count}", project.config_name().display());
@@ -117,8 +117,8 @@ fn lockfile(project: &Project, wanted: &[&str], checks: &mut Vec<Check>) -> Opti
         );
     }
     if missing.is_empty() && stale.is_empty() {
-        checks
-            .push(Check::ok("lockfile", format!("{name} locks {}", servers(locked.servers.len()))));
+        let count = counted(locked.servers.len(), "server");
+        checks.push(Check::ok("lockfile", format!("{name} locks {count}")));
     }
     Some(locked)
 }

@@ -68,10 +68,10 @@ fn literal_secrets(server: &Server) -> Vec<Check> {
 
 fn missing_calls(project: &Project, path: &str) -> Option<Check> {
     let remedy = "correct \"calls\", whose path starts at the config's folder, or remove it";
-    let problem = match sentinel_core::config::expand(path, |name| std::env::var(name).ok()) {
-        Ok(expanded) if project.config_dir().join(&expanded).exists() => return None,
+    let problem = match project.configured_path(path) {
+        Ok(file) if file.exists() => return None,
         Ok(_) => format!("there is no file of recorded calls at {path}"),
-        Err(unset) => unset.to_string(),
+        Err(unset) => unset,
     };
     Some(Check::failed("calls", problem, remedy))
 }

@@ -43,6 +43,11 @@ pub(crate) fn read_argument(typed: &Path, path: &Path) -> Result<(Vec<u8>, Strin
     }
 }
 
+/// The top of the git repository that `folder` is in.
+pub(crate) fn repository_root(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").exists())
+}
+
 pub(crate) fn is_stdin(typed: &Path) -> bool {
     typed == Path::new("-")
 }

@@ -29,8 +29,8 @@ use tokio_util::sync::CancellationToken;
 use self::destination::Destination;
 pub(crate) use self::error::FetchError;
 pub(crate) use self::oauth::{login, logout};
-pub(crate) use self::secrets::names_credential;
 pub(crate) use self::session::Session;
+use crate::variables::Variables;
 
 #[derive(Clone, Default)]
 pub(crate) struct FetchOptions {
@@ -42,8 +42,8 @@ pub(crate) struct FetchOptions {
     pub locked_era: Option<Era>,
     pub cancel: CancellationToken,
     pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
-    /// Variables that are masked, and neither inherited nor expanded, such as a CI job's own token.
-    pub hidden_variables: Vec<String>,
+    /// The hidden ones are masked too.
+    pub variables: Variables,
 }
 
 /// What a fetch is waiting for.

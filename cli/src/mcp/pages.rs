@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
@@ -21,9 +22,13 @@ pub(super) struct List {
     pub identity: &'static str,
 }
 
+/// Items stay text until their list is whole. Parsed, they take many times the memory, which a list
+/// past a limit must not cost.
+type Item = Box<RawValue>;
+
 struct Page {
     /// `None` where the result has no such list.
-    items: Option<Vec<Value>>,
+    items: Option<Vec<Item>>,
     next: Option<Value>,
 }
 
@@ -72,7 +77,8 @@ impl<'a> Pager<'a> {
             items.extend(more);
             check_count(list, items.len())?;
         }
-        Ok(items)
+        let parsed = items.into_iter().map(|item| parse(&item)).collect::<Result<_, _>>();
+        parsed.map_err(|failure| failure.during(list.method))
     }
 
     async fn page(
@@ -93,7 +99,6 @@ impl<'a> Pager<'a> {
 }
 
 impl Page {
-    /// Items are counted before they are parsed, so that too many are refused quickly.
     fn read(list: &List, result: &RawValue) -> Result<Self, Failure> {
         let members: BTreeMap<String, &RawValue> =
             serde_json::from_str(result.get()).unwrap_or_default();
@@ -103,18 +108,22 @@ impl Page {
         }
         let next = member("nextCursor")?.filter(|cursor| !cursor.is_null());
         let Some(items) = members.get(list.key) else { return Ok(Self { items: None, next }) };
-        // Go writes an empty list as `null`.
-        let items = serde_json::from_str::<Option<Vec<&RawValue>>>(items.get())
-            .map_err(|_| Failure::new(format!("\"{}\" in the answer is not an array", list.key)))?
-            .unwrap_or_default();
-        check_count(list, items.len())?;
-        Ok(Self { items: Some(items.into_iter().map(parse).collect::<Result<_, _>>()?), next })
+        // Counting `IgnoredAny` takes no memory.
+        check_count(list, array::<IgnoredAny>(list, items)?.len())?;
+        Ok(Self { items: Some(array(list, items)?), next })
     }
 
-    fn whole(self, list: &List) -> Result<(Vec<Value>, Option<Value>), Failure> {
+    fn whole(self, list: &List) -> Result<(Vec<Item>, Option<Value>), Failure> {
         let missing = || Failure::new(format!("the answer has no \"{}\" array", list.key));
         Ok((self.items.ok_or_else(missing)?, self.next))
     }
+}
+
+fn array<T: DeserializeOwned>(list: &List, json: &RawValue) -> Result<Vec<T>, Failure> {
+    // Go writes an empty list as `null`.
+    serde_json::from_str(json.get())
+        .map(Option::unwrap_or_default)
+        .map_err(|_| Failure::new(format!("\"{}\" in the answer is not an array", list.key)))
 }
 
 fn check_progress(list: &List, page: usize, is_new_cursor: bool) -> Result<(), Failure> {
@@ -142,7 +151,7 @@ fn check_count(list: &List, count: usize) -> Result<(), Failure> {
 
 /// An empty cursor is a real one by the specification, but many servers mean "no more" by it.
 /// Those refuse it, or start again from the first page.
-fn adds_nothing(list: &List, known: &[Value], page: &Result<Page, Failure>) -> bool {
+fn adds_nothing(list: &List, known: &[Item], page: &Result<Page, Failure>) -> bool {
     let page = match page {
         Ok(page) => page,
         // These say that the session was lost, and nothing about the cursor.
@@ -153,6 +162,7 @@ fn adds_nothing(list: &List, known: &[Value], page: &Result<Page, Failure>) -> b
     if items.is_empty() {
         return page.next.as_ref().is_none_or(|cursor| cursor == "");
     }
-    let known: HashSet<_> = known.iter().map(|item| item[list.identity].as_str()).collect();
-    items.iter().all(|item| known.contains(&item[list.identity].as_str()))
+    let identity = |item: &Item| Some(parse(item).ok()?[list.identity].as_str()?.to_owned());
+    let known: HashSet<_> = known.iter().map(identity).collect();
+    items.iter().all(|item| known.contains(&identity(item)))
 }

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use sentinel_core::contract::Contract;
 use sentinel_core::lockfile::Lockfile;
-use sentinel_core::policy::Policy;
 use sentinel_core::text::counted;
-use sentinel_core::{Rule, compare, text};
+use sentinel_core::{compare, text};
 
 use super::fetch::{Answer, Caller, Target};
 use crate::error::{Error, ErrorKind};
@@ -170,24 +169,20 @@ impl Survey {
     }
 
     /// What the servers warned of, and what is odd in the contracts that are about to be trusted.
-    pub(crate) fn warnings(&self) -> Vec<String> {
+    pub(crate) fn warnings(&self, project: &Project) -> Vec<String> {
         let answered =
             self.answers.iter().filter_map(|(name, answer)| Some((name, answer.as_ref().ok()?)));
         let warnings = answered.flat_map(|(name, live)| {
-            let all = live.warnings.iter().cloned().chain(oddities(name, &live.contract));
+            let all = live.warnings.iter().cloned().chain(oddities(project, name, &live.contract));
             all.map(move |warning| format!("{name}: {warning}"))
         });
         warnings.collect()
     }
 }
 
-/// An odd tool is locked as served. From then on it is no change, so this is the time to say so.
-pub(crate) fn oddities(name: &str, contract: &Contract) -> Vec<String> {
-    let odd = [Rule::AuditInvalidSchema, Rule::AuditDuplicateToolName, Rule::AuditSuspiciousText];
-    let report =
-        compare::audit(&Contracts::from([(name.to_owned(), contract.clone())]), &Policy::default());
-    let mut findings =
-        report.servers.iter().flat_map(|entry| &entry.changes).filter(|it| odd.contains(&it.rule));
+/// An odd contract is locked as served, with these warnings.
+pub(crate) fn oddities(project: &Project, name: &str, contract: &Contract) -> Vec<String> {
+    let mut findings = compare::oddities(name, contract, &project.policy).into_iter();
     let mut warnings: Vec<_> =
         findings.by_ref().take(MAX_ODDITIES).map(|change| change.message()).collect();
     match findings.count() {

@@ -1,7 +1,7 @@
 //! A file of recorded calls, streamed once for each server.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
 use sentinel_core::calls::{CallChecker, Replay};
@@ -12,38 +12,58 @@ use crate::files;
 
 pub(super) struct CallLog {
     name: String,
+    /// A stream that can be read only once. The first replay copies it to `file`.
+    pipe: Option<Box<dyn Read>>,
     file: File,
 }
 
 impl CallLog {
     /// Opens `path`, which the user wrote as `typed`.
     pub(super) fn open(typed: &Path, path: &Path) -> Result<Self, Error> {
-        let (name, file) = match files::is_stdin(typed) {
-            true => (files::STDIN.to_owned(), spool(io::stdin())),
-            false => (typed.display().to_string(), File::open(path).and_then(rewindable)),
+        let log = match files::is_stdin(typed) {
+            true => Self::of_pipe(files::STDIN.to_owned(), io::stdin()),
+            false => Self::of_file(typed.display().to_string(), path),
         };
-        let file = file.map_err(|cause| Error::io("read the recorded calls in", path, &cause))?;
-        Ok(Self { name, file })
+        log.map_err(|cause| Error::io("read the recorded calls in", path, &cause))
     }
 
-    pub(super) fn replay(&self, pair: &Pair<'_>) -> Result<Replay, Error> {
+    fn of_file(name: String, path: &Path) -> io::Result<Self> {
+        let file = File::open(path)?;
+        match file.metadata()?.is_file() {
+            true => Ok(Self { name, pipe: None, file }),
+            false => Self::of_pipe(name, file),
+        }
+    }
+
+    /// The copy has no name, so the calls stay private.
+    fn of_pipe(name: String, pipe: impl Read + 'static) -> io::Result<Self> {
+        Ok(Self { name, pipe: Some(Box::new(pipe)), file: tempfile::tempfile()? })
+    }
+
+    pub(super) fn replay(&mut self, pair: &Pair<'_>) -> Result<Replay, Error> {
         let Some((old, new)) = pair.old.zip(pair.new) else { return Ok(Replay::default()) };
-        (&self.file).rewind().map_err(|cause| Error::io("read", self.name.as_ref(), &cause))?;
+        self.file.rewind().map_err(|cause| Error::io("read", self.name.as_ref(), &cause))?;
+        let mut calls: Box<dyn Read> = match self.pipe.take() {
+            Some(pipe) => Box::new(Copying { pipe, copy: &self.file }),
+            None => Box::new(&self.file),
+        };
         let mut checker = CallChecker::new(&pair.server, old, new);
         checker
-            .read(&self.name, &self.file)
+            .read(&self.name, &mut calls)
             .map_err(|cause| Error::new(ErrorKind::Input, cause.to_string()))?;
         Ok(checker.finish())
     }
 }
 
-fn rewindable(file: File) -> io::Result<File> {
-    if file.metadata()?.is_file() { Ok(file) } else { spool(file) }
+/// Copies only what was read, so that an endless record is refused before it fills the disk.
+struct Copying<'a> {
+    pipe: Box<dyn Read>,
+    copy: &'a File,
 }
 
-/// A pipe can be read only once. Its copy has no name, so the calls stay private.
-fn spool(mut pipe: impl Read) -> io::Result<File> {
-    let mut copy = tempfile::tempfile()?;
-    io::copy(&mut pipe, &mut copy)?;
-    Ok(copy)
+impl Read for Copying<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.pipe.read(buffer)?;
+        self.copy.write_all(&buffer[..length]).map(|()| length)
+    }
 }

@@ -5,18 +5,18 @@ use std::path::{Component, Path, PathBuf};
 use sentinel_core::compare;
 use sentinel_core::config::Threshold;
 use sentinel_core::policy::Gate;
-use sentinel_core::report::{
-    self, Detail, Format, Outcome, Places, RenderOptions, Report, ServerReport,
-};
+use sentinel_core::report::{Detail, Outcome, Places, RenderOptions, Report, ServerReport};
 use sentinel_core::source::Source;
 use serde::{Serialize, Serializer};
 
+use crate::files;
 use crate::project::Project;
 use crate::source::Loaded;
 
 /// The result of a comparison or an audit.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct Checked {
     pub report: Report,
     /// The gate's verdict; in JSON `passed`, `failed` or `error`.
@@ -92,12 +92,7 @@ impl Checked {
         Self { is_gate: false, ..self }
     }
 
-    /// The report as the command line prints it, without colour.
-    pub fn render(&self, format: Format) -> String {
-        report::render(&self.report, format, &self.render_options())
-    }
-
-    /// The options that [`Self::render`] uses, to be adjusted and passed to [`report::render`].
+    /// What [`sentinel_core::report::render`] needs to print the report as the command line does.
     pub fn render_options(&self) -> RenderOptions<'_> {
         let mut options = RenderOptions::default();
         options.threshold = self.fail_on;
@@ -118,7 +113,7 @@ impl Anchor {
     fn uri(&self) -> String {
         let file = absolute(&self.dir.join(&self.path));
         let dir = absolute(&self.dir);
-        let root = dir.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&dir);
+        let root = files::repository_root(&dir).unwrap_or(&dir);
         let relative = file.strip_prefix(root).unwrap_or(&self.path);
         relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }

@@ -13,9 +13,9 @@ use sentinel_core::report::ServerReport;
 
 use super::calls::CallLog;
 use super::checked::Checked;
-use super::fetch::{self, Answer, Caller, Live, Target};
+use super::fetch::{Answer, Caller, Live, Target};
+use crate::credentials::names_credential;
 use crate::error::{Error, ErrorKind};
-use crate::mcp;
 use crate::project::Project;
 use crate::source::Loaded;
 
@@ -58,7 +58,10 @@ pub(crate) fn against_live(
     let (mut targets, mut entries) = (Vec::new(), Vec::new());
     for (name, server) in servers {
         match locked(name) {
-            Some(contract) => targets.push(Target::new(project, name, server, Some(contract))),
+            Some(contract) => targets.push(Target {
+                takes_partial: gate == Gate::Diff,
+                ..Target::new(project, name, server, Some(contract))
+            }),
             None if is_lockfile => entries.push(not_locked(project, name)),
             None => entries.push(ServerReport::error(name, NOT_IN_OLD)),
         }
@@ -134,7 +137,7 @@ fn with_warnings(project: &Project, mut entry: ServerReport, live: &Live) -> Ser
 
 fn has_credential(server: &ServerConfig) -> bool {
     match &server.endpoint {
-        Endpoint::Stdio { env, .. } => env.keys().any(|name| mcp::names_credential(name)),
+        Endpoint::Stdio { env, .. } => env.keys().any(|name| names_credential(name)),
         Endpoint::Remote { headers, oauth, .. } => !headers.is_empty() || oauth.is_some(),
         Endpoint::File(_) => false,
     }
@@ -149,7 +152,7 @@ pub(super) fn paired(
     let Some(typed) = calls else {
         return Ok(pairs.iter().map(|pair| with_own_calls(project, pair)).collect());
     };
-    let log = CallLog::open(typed, &project.path(typed))?;
+    let mut log = CallLog::open(typed, &project.path(typed))?;
     pairs.iter().map(|pair| Ok(judge(project, pair, log.replay(pair)?))).collect()
 }
 
@@ -158,9 +161,8 @@ fn with_own_calls(project: &Project, pair: &Pair<'_>) -> ServerReport {
     let configured =
         project.config.servers.get(&pair.server).and_then(|server| server.calls.as_ref());
     let replay = configured.map(|typed| {
-        let path =
-            project.config_dir().join(fetch::expand(typed, &project.options.hidden_variables)?);
-        let replay = CallLog::open(typed.as_ref(), &path).and_then(|log| log.replay(pair));
+        let path = project.configured_path(typed)?;
+        let replay = CallLog::open(typed.as_ref(), &path).and_then(|mut log| log.replay(pair));
         replay.map_err(|error| error.to_string())
     });
     match replay.transpose() {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
-use sentinel_core::config::{self, Endpoint, ServerConfig};
+use sentinel_core::config::{Endpoint, ServerConfig};
 use sentinel_core::contract::Contract;
+use sentinel_core::source::Source;
 use tokio_util::sync::CancellationToken;
 
 use crate::context::Context;
@@ -36,6 +37,8 @@ pub(crate) struct Target {
     pub name: String,
     pub server: ServerConfig,
     pub options: FetchOptions,
+    /// Whether a saved listing that lacks its last page will do, with a warning.
+    pub takes_partial: bool,
 }
 
 impl Target {
@@ -51,16 +54,16 @@ impl Target {
             base_dir: if starts_where_we_are { project.dir() } else { project.config_dir() },
             timeout: project.options.timeout,
             locked_era: locked.and_then(Contract::era),
-            hidden_variables: project.options.hidden_variables.clone(),
+            variables: project.variables(),
             ..FetchOptions::default()
         };
-        Self { name: name.to_owned(), server: server.clone(), options }
+        Self { name: name.to_owned(), server: server.clone(), options, takes_partial: false }
     }
 
     pub(crate) async fn fetch(mut self, cancel: CancellationToken, progress: &Progress) -> Answer {
         if let Endpoint::File(path) = &self.server.endpoint {
             let path = self.locate(path)?;
-            let reading = runtime::blocking(move || read_saved(&self.name, &path));
+            let reading = runtime::blocking(move || self.read_saved(&path));
             return cancel.run_until_cancelled(reading).await.unwrap_or(Err("interrupted".into()));
         }
         let spinner = progress.start(&self.name);
@@ -70,10 +73,28 @@ impl Target {
         fetched.map(Live::from).map_err(|error| error.to_string())
     }
 
+    /// A `file` server. When the file is a lockfile, its entry of the same name or its only one.
+    fn read_saved(&self, path: &Path) -> Answer {
+        let mut source = source::read_file(path).map_err(|error| error.to_string())?;
+        let (name, path) = (&self.name, path.display());
+        if is_partial(&source) && !self.takes_partial {
+            return Err(format!(
+                "{path} is not a whole listing, as its last page still has a nextCursor; \
+                 save every page in it, or remove the nextCursor if there is no other"
+            ));
+        }
+        let names = wording::list(source.servers.keys());
+        let contract = match source.servers.len() {
+            1 => source.servers.pop_first().map(|(_, contract)| contract),
+            _ => source.servers.remove(name),
+        };
+        let absent = || format!("{path} has no server named `{name}`; it has {names}");
+        Ok(Live { contract: contract.ok_or_else(absent)?, warnings: source.warnings })
+    }
+
     /// Where a path in the server's config really is.
     pub(crate) fn locate(&self, path: &str) -> Result<PathBuf, String> {
-        let expanded = expand(path, &self.options.hidden_variables)?;
-        Ok(self.options.base_dir.join(expanded))
+        Ok(self.options.base_dir.join(self.options.variables.expand(path)?))
     }
 }
 
@@ -83,23 +104,8 @@ impl From<mcp::Fetched> for Live {
     }
 }
 
-pub(super) fn expand(text: &str, hidden: &[String]) -> Result<String, String> {
-    let lookup = |name: &str| {
-        std::env::var(name).ok().filter(|_| !hidden.iter().any(|it| it.eq_ignore_ascii_case(name)))
-    };
-    config::expand(text, lookup).map_err(|unset| unset.to_string())
-}
-
-/// A `file` server. When the file is a lockfile, its entry of the same name or its only one.
-fn read_saved(name: &str, path: &Path) -> Answer {
-    let mut source = source::read_file(path).map_err(|error| error.to_string())?;
-    let names = wording::list(source.servers.keys());
-    let contract = match source.servers.len() {
-        1 => source.servers.pop_first().map(|(_, contract)| contract),
-        _ => source.servers.remove(name),
-    };
-    let absent = || format!("{} has no server named `{name}`; it has {names}", path.display());
-    Ok(Live { contract: contract.ok_or_else(absent)?, warnings: source.warnings })
+fn is_partial(source: &Source) -> bool {
+    source.warnings.iter().any(|warning| warning.contains("nextCursor"))
 }
 
 pub(crate) fn jobs(project: &Project) -> usize {

@@ -111,7 +111,10 @@ pub(crate) fn audit(project: &Project, spec: &Spec, caller: Caller<'_>) -> Resul
 /// Audits the configured servers as they are now.
 pub(crate) fn audit_live(project: &Project, caller: Caller<'_>) -> Result<Checked, Error> {
     let servers = project.servers()?;
-    let targets = servers.iter().map(|(name, server)| Target::new(project, name, server, None));
+    let targets = servers.iter().map(|(name, server)| Target {
+        takes_partial: true,
+        ..Target::new(project, name, server, None)
+    });
     let (mut contracts, mut failures, mut warnings) = (BTreeMap::new(), Vec::new(), Vec::new());
     for (name, answer) in caller.fetch_all(project, targets.collect())? {
         match answer {

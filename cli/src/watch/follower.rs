@@ -62,7 +62,7 @@ impl Follower {
     }
 
     async fn start(&self) -> (Option<Session>, Answer) {
-        let Target { name, server, options } = &self.target;
+        let Target { name, server, options, .. } = &self.target;
         let _turn = self.starts.acquire().await;
         if matches!(server.endpoint, Endpoint::File(_)) {
             return (

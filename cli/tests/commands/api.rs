@@ -1,7 +1,7 @@
 //! The library functions that the Node binding and the Action call.
 
 use sentinel_cli::api::{self, Cancel, ErrorKind, Options};
-use sentinel_core::report::Outcome;
+use sentinel_core::report::{self, Outcome};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -15,7 +15,7 @@ fn options(folder: &Folder, mut fields: Value) -> Options {
 fn snapshot_and_check_give_what_the_commands_give() {
     let folder = Folder::with_live(&["a"]);
     let (options, cancel) =
-        (options(&folder, json!({ "failOn": "patch", "timeout": 60.5 })), Cancel::new());
+        (options(&folder, json!({ "failOn": "patch", "timeout": 60.5 })), Cancel::default());
     assert_eq!(api::check(&options, &cancel).err().unwrap().kind(), ErrorKind::Lockfile);
     let snapshot = api::snapshot(&options, &cancel).unwrap();
     assert_eq!((snapshot.changed, snapshot.servers[0].tools), (true, 2));
@@ -28,7 +28,7 @@ fn snapshot_and_check_give_what_the_commands_give() {
     );
     for format in ["json", "sarif"] {
         assert_eq!(
-            checked.render(format.parse().unwrap()),
+            report::render(&checked.report, format.parse().unwrap(), &checked.render_options()),
             folder.run(&format!("check --format {format}")).stdout
         );
     }
@@ -38,7 +38,7 @@ fn snapshot_and_check_give_what_the_commands_give() {
 fn a_cancelled_snapshot_writes_nothing() {
     let folder = Folder::with_live(&["a"]);
     folder.write("a.json", json!({ "waitForServers": 2, "tools": [] }));
-    let cancel = Cancel::new();
+    let cancel = Cancel::default();
     let error = std::thread::scope(|scope| {
         let call = scope.spawn(|| api::snapshot(&options(&folder, json!({})), &cancel));
         folder.pid("a");

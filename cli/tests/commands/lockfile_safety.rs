@@ -2,7 +2,6 @@
 
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
-use std::process::Command;
 
 use serde_json::json;
 
@@ -18,13 +17,7 @@ fn entries(folder: &Folder) -> Vec<String> {
 }
 
 fn in_shell(folder: &Folder, setup: &str) -> Run {
-    let script = format!("{setup}; exec \"$0\" snapshot");
-    Command::new("sh")
-        .current_dir(folder.root())
-        .args(["-c", &script, SENTINEL])
-        .output()
-        .unwrap()
-        .into()
+    folder.shell(&format!("{setup}; exec \"$0\" snapshot"))
 }
 
 /// A limit on file size stops the write half way: with an error if its signal is ignored, as a
@@ -46,20 +39,20 @@ fn a_write_that_fails_or_is_killed_half_way_leaves_the_old_lockfile() {
 }
 
 #[test]
-fn a_read_only_folder_leaves_a_whole_lockfile() {
+fn a_read_only_folder_leaves_the_old_lockfile() {
     let folder = Folder::with_saved(&["a"]).locked();
     let first = folder.read(LOCKFILE);
     folder.write("a.json", grown());
-    fs::set_permissions(folder.root(), Permissions::from_mode(0o555)).unwrap();
-    let run = folder.run("snapshot");
-    fs::set_permissions(folder.root(), Permissions::from_mode(0o755)).unwrap();
+    // Root may write anywhere, until it gives that right up.
     let is_root = fs::metadata(folder.root()).unwrap().uid() == 0;
-    if is_root {
-        folder.run("check --fail-on patch").exits(0);
-    } else {
-        run.exits(2).says("cannot write sentinel-lock.json");
-        assert_eq!(folder.read(LOCKFILE), first);
-    }
+    let launcher = "setpriv --inh-caps -dac_override --bounding-set -dac_override";
+    let script = format!("{} \"$0\" snapshot", if is_root { launcher } else { "" });
+
+    fs::set_permissions(folder.root(), Permissions::from_mode(0o555)).unwrap();
+    let run = folder.shell(&script);
+    fs::set_permissions(folder.root(), Permissions::from_mode(0o755)).unwrap();
+    run.exits(2).says("cannot write sentinel-lock.json").says("permissions");
+    assert_eq!(folder.read(LOCKFILE), first);
 }
 
 #[test]

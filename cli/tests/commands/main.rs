@@ -3,6 +3,9 @@
 mod api;
 mod gate;
 mod guide;
+mod hostile_text;
+#[cfg(target_os = "linux")]
+mod limits;
 #[cfg(unix)]
 mod lockfile_safety;
 #[cfg(unix)]

@@ -1,6 +1,6 @@
 //! Help, colour, pipes, and where SARIF points.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::support::*;
 
@@ -103,17 +103,6 @@ fn a_report_that_could_not_be_saved_is_an_error() {
     let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
     let output = drifted().command("check --fail-on none").stdout(full).output();
     Run::from(output.unwrap()).exits(2).says("cannot write to stdout");
-}
-
-#[test]
-fn a_servers_text_stays_text_in_errors_and_warnings() {
-    let hostile = "x\x1b[2J\u{202e}\n::error::forged";
-    let folder = Folder::with_live(&["crashes", "odd"]);
-    folder.write("crashes.json", json!({ "crash": hostile }));
-    folder.write("odd.json", json!({ "tools": [{ "name": hostile }] }));
-    let run = folder.run("snapshot").exits(2).says("warning: odd").says("error: crashes");
-    assert!(!run.stderr.contains(['\x1b', '\u{202e}']), "{run:#?}");
-    assert!(!run.stderr.lines().any(|line| line.trim_start().starts_with("::")), "{run:#?}");
 }
 
 /// The first result's file and line.

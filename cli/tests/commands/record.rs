@@ -46,6 +46,22 @@ fn a_list_that_became_empty_needs_consent() {
 }
 
 #[test]
+fn a_saved_page_with_more_to_come_is_neither_locked_nor_passed() {
+    let folder = Folder::with_saved(&["a"]).locked();
+    let first = folder.read(LOCKFILE);
+    folder.write("a.json", json!({ "tools": grown()["tools"], "nextCursor": "2" }));
+    for command in ["snapshot", "update", "check"] {
+        folder.run(command).exits(2).says("a.json is not a whole listing").says("nextCursor");
+    }
+    assert_eq!(folder.read(LOCKFILE), first);
+    for command in ["diff --fail-on major", "audit"] {
+        folder.run(command).exits(0).says("warning").says("nextCursor");
+    }
+    folder.write("a.json", json!({ "tools": grown()["tools"], "nextCursor": null }));
+    folder.run("snapshot").exits(0);
+}
+
+#[test]
 fn a_lockfile_that_cannot_be_read_is_replaced_only_when_asked() {
     let folder = Folder::with_saved(&["a"]).locked();
     let good = folder.read(LOCKFILE);

@@ -184,17 +184,3 @@ fn a_command_that_fails_has_the_name_of_the_only_locked_server() {
     let run = folder.run("diff 'cmd:python3 server.py a' sentinel-lock.json --format json");
     assert_eq!(run.verdicts(), ["a DRIFT TOOL_REMOVED"]);
 }
-
-#[test]
-fn a_file_past_the_limit_is_refused_by_name() {
-    let folder = Folder::with_saved(&["a"]);
-    std::fs::File::create(folder.path("huge.json")).unwrap().set_len((256 << 20) + 1).unwrap();
-    for line in [
-        "diff a.json huge.json",
-        "prove huge.json a.json",
-        "check -l huge.json",
-        "check -c huge.json",
-    ] {
-        folder.run(line).exits(2).says("huge.json").says("256 MiB");
-    }
-}

@@ -137,6 +137,13 @@ impl Folder {
         self.command(line).output().unwrap().into()
     }
 
+    /// Runs a shell script, in which `$0` is the binary.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, script: &str) -> Run {
+        let mut shell = Command::new("sh");
+        shell.current_dir(self.root()).args(["-c", script, SENTINEL]).output().unwrap().into()
+    }
+
     pub(crate) fn pipe(&self, input: impl ToString, line: &str) -> Run {
         let mut child = self.command(line).stdin(Stdio::piped()).spawn().unwrap();
         child.stdin.take().unwrap().write_all(input.to_string().as_bytes()).unwrap();

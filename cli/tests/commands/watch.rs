@@ -124,6 +124,15 @@ fn it_ends_when_its_reader_has_left() {
 }
 
 #[test]
+fn a_servers_text_stays_text() {
+    let folder = Folder::with_saved(&["a"]).locked();
+    folder.write("a.json", json!([{ "name": "x\x1b[2J\u{202e}" }]));
+    let watcher = Watcher::start(&folder, "--interval 3600");
+    let line = watcher.lines.recv_timeout(Duration::from_secs(60)).unwrap();
+    assert!(line.contains(r"x\u001b[2J\u202e") && !line.contains('\u{202e}'), "{line}");
+}
+
+#[test]
 fn it_needs_a_lockfile() {
     Folder::with_saved(&["a"]).run("watch").exits(2).says("sentinel snapshot");
 }

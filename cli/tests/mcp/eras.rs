@@ -117,6 +117,21 @@ fn losing_the_locked_era_is_a_finding() {
 }
 
 #[test]
+fn one_crash_at_start_is_not_a_dropped_era() {
+    for protocol in ["modern", "legacy"] {
+        let project = Project::mock(BOTH_ERAS).with("protocol", protocol);
+        project.lock();
+        project.rewrite(&format!(
+            "{BOTH_ERAS}
+            if not os.path.exists('crashed'):
+                open('crashed', 'w').close()
+                sys.exit(1)"
+        ));
+        project.with("protocol", "auto").run("check --fail-on patch", 0);
+    }
+}
+
+#[test]
 fn a_server_that_refuses_newer_versions_is_offered_older_ones() {
     let project = Project::mock(
         "@on('initialize')

@@ -1,7 +1,5 @@
 //! Remote servers that cannot be listed, and the remedy that each error names.
 
-use std::iter;
-
 use serde_json::json;
 
 use crate::support::{MockHttp, Peer, Project, Reply, legacy, python};
@@ -61,15 +59,6 @@ fn throttling_beyond_the_budget_is_unreachable() {
     for wait in ["86400", "Fri, 01 Jan 2100 00:00:00 GMT", "0"] {
         let project = always(move || Reply::status(429).header("Retry-After", wait));
         project.failure().says("unreachable").says("429");
-    }
-}
-
-#[test]
-fn endless_bodies_and_events_are_refused_by_name() {
-    for kind in ["application/json", "text/event-stream"] {
-        let line = format!("data: {}\n", "x".repeat(1 << 20));
-        let project = always(move || Reply::status(200).body(kind, iter::repeat(line.clone())));
-        project.with("protocol", "legacy").failure().says("limit of 256 MiB");
     }
 }
 

@@ -43,17 +43,6 @@ fn a_repeated_cursor_is_an_incomplete_listing() {
 }
 
 #[test]
-fn limits_are_refused_by_name() {
-    for (result, limit) in [
-        ("tools(nextCursor=str(len(heard)))", "10,000 pages"),
-        ("{'tools': [0] * 200_001}", "200,000 tools"),
-        ("{'tools': [json.loads('[' * 200 + ']' * 200)]}", "128"),
-    ] {
-        Project::mock(&format!("on('tools/list')(lambda _: {result})")).failure().says(limit);
-    }
-}
-
-#[test]
 fn a_large_list_is_not_cut() {
     let project = Project::mock("on('tools/list')(lambda _: tools(*map(str, range(3000))))");
     assert_eq!(project.lock_tools().len(), 3000);

@@ -6,6 +6,8 @@ mod conformance;
 mod eras;
 mod http;
 mod http_errors;
+#[cfg(target_os = "linux")]
+mod limits;
 mod listing;
 mod oauth;
 mod peers;

@@ -70,3 +70,13 @@ fn after_a_signal_which_leaves_the_lockfile_whole() {
         assert_eq!(project.lockfile(), before);
     }
 }
+
+#[test]
+fn after_a_kill_that_sentinel_cannot_catch() {
+    let project = stubborn("on('tools/list')(lambda _: None)");
+    let mut sentinel = project.command("snapshot").spawn().unwrap();
+    wait_until(|| project.heard_methods().contains(&"tools/list".to_owned()));
+    sentinel.kill().unwrap();
+    sentinel.wait().unwrap();
+    assert_all_gone(&project);
+}

@@ -116,11 +116,6 @@ fn the_timeout_holds_against_endless_chatter() {
 }
 
 #[test]
-fn an_endless_line_is_refused_by_name() {
-    Project::mock("while True: write(b'x' * 2**20)").failure().says("limit of 256 MiB");
-}
-
-#[test]
 fn a_command_that_cannot_run_gets_its_remedy() {
     let project = |command: &str| Project::new(json!({ "command": command }));
     project("no-such-server").failure().says("command not found: no-such-server").says("PATH");

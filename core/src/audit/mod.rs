@@ -62,7 +62,8 @@ pub(crate) fn findings(
     servers: &BTreeMap<String, Contract>,
     clients: Option<&[Client]>,
 ) -> BTreeMap<String, Vec<Finding>> {
-    let mut duplicates = quality::duplicate_names(servers);
+    let mut duplicates =
+        quality::duplicate_names(servers.iter().map(|(name, it)| (name.as_str(), it)));
     // A client counts the tools of all servers together; the largest server carries the finding.
     let total = servers.values().map(|contract| contract.tools.len()).sum();
     let largest = servers.iter().max_by_key(|(_, contract)| contract.tools.len());
@@ -80,6 +81,22 @@ pub(crate) fn findings(
         (server.clone(), findings)
     };
     servers.iter().map(audit_server).collect()
+}
+
+/// The part of an audit that is worth knowing before a contract is locked.
+pub(crate) fn oddities(server: &str, contract: &Contract, workers: Workers) -> Vec<Finding> {
+    let in_tool = |tool: &Tool| -> Vec<Finding> {
+        let value = tool.to_value();
+        let mut found = suspicious::in_tool(Rule::AuditSuspiciousText, &value, None, || None);
+        found.extend(quality::invalid_schemas(&value));
+        found.into_iter().map(|finding| finding.on_tool(tool.name())).collect()
+    };
+    let mut findings: Vec<_> =
+        workers.map(&contract.tools, in_tool).into_iter().flatten().collect();
+    findings.extend(suspicious::beside_tools(Rule::AuditSuspiciousText, None, contract));
+    findings
+        .extend(quality::duplicate_names([(server, contract)].into_iter()).into_values().flatten());
+    findings
 }
 
 fn audit_tool(tool: &Tool, audience: &Audience<'_>) -> Vec<Finding> {

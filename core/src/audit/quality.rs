@@ -21,19 +21,34 @@ pub(super) fn of_tool(tool: &Value) -> Vec<Finding> {
         let summary = "the tool has no description";
         findings.push(Finding::new(Rule::AuditMissingDescription, summary));
     }
-    match tool.get("inputSchema") {
+    findings.extend(each_schema(tool, of_schema));
+    findings
+}
+
+/// Only those findings of [`of_tool`] that call a schema invalid. They need no search.
+pub(super) fn invalid_schemas(tool: &Value) -> Vec<Finding> {
+    each_schema(tool, |key, schema| Vec::from_iter(load(&mut Engine::new(), key, schema).1))
+}
+
+fn each_schema(tool: &Value, examine: fn(&'static str, &Value) -> Vec<Finding>) -> Vec<Finding> {
+    let mut findings = match tool.get("inputSchema") {
         None | Some(Value::Null) => {
-            findings.push(Finding::new(Rule::AuditInvalidSchema, "the tool has no input schema"));
+            vec![Finding::new(Rule::AuditInvalidSchema, "the tool has no input schema")]
         }
-        Some(schema) => findings.extend(of_schema("inputSchema", schema)),
-    }
+        Some(schema) => examine("inputSchema", schema),
+    };
     if let Some(schema) = tool.get("outputSchema").filter(|schema| !schema.is_null()) {
-        findings.extend(of_schema("outputSchema", schema));
+        findings.extend(examine("outputSchema", schema));
     }
     findings
 }
 
-fn of_schema(key: &'static str, schema: &Value) -> Vec<Finding> {
+/// The schema if it can be read at all, and what makes it invalid.
+fn load<'a>(
+    engine: &mut Engine<'a>,
+    key: &str,
+    schema: &'a Value,
+) -> (Option<Doc>, Option<Finding>) {
     let is_input = key == "inputSchema";
     let invalid = |pointer: &str, detail: String| {
         let side = if is_input { "input" } else { "output" };
@@ -41,20 +56,24 @@ fn of_schema(key: &'static str, schema: &Value) -> Vec<Finding> {
             .with_detail(detail)
             .at(None, Some(format!("/{key}{pointer}")))
     };
-    let mut engine = Engine::new();
-    let doc = match engine.load(schema, Reading::Tool) {
-        Ok(doc) => doc,
+    match engine.load(schema, Reading::Tool) {
+        Ok(doc) if is_input && schema["type"] != "object" => {
+            (Some(doc), Some(invalid("", r#"MCP requires `"type": "object"` at its top."#.into())))
+        }
+        Ok(doc) => (Some(doc), None),
         Err(error) => {
             let detail = format!("At #{}: {}", error.pointer, error.message);
-            return vec![invalid(&error.pointer, detail)];
+            (None, Some(invalid(&error.pointer, detail)))
         }
-    };
+    }
+}
 
-    let mut findings = Vec::new();
-    if is_input {
-        if schema["type"] != "object" {
-            findings.push(invalid("", r#"MCP requires `"type": "object"` at its top."#.into()));
-        }
+fn of_schema(key: &'static str, schema: &Value) -> Vec<Finding> {
+    let mut engine = Engine::new();
+    let (doc, invalid) = load(&mut engine, key, schema);
+    let mut findings = Vec::from_iter(invalid);
+    let Some(doc) = doc else { return findings };
+    if key == "inputSchema" {
         findings.extend(undescribed_parameters(&engine, doc, schema));
     }
     Place::of(&[key]).walk_schemas(schema, &mut |node, place| {
@@ -109,9 +128,9 @@ fn has_description(value: &Value) -> bool {
 }
 
 /// For each server, a finding for each of its tool names that is listed more than once.
-pub(super) fn duplicate_names(
-    servers: &BTreeMap<String, Contract>,
-) -> BTreeMap<&str, Vec<Finding>> {
+pub(super) fn duplicate_names<'a>(
+    servers: impl Iterator<Item = (&'a str, &'a Contract)>,
+) -> BTreeMap<&'a str, Vec<Finding>> {
     let mut listings: BTreeMap<&str, BTreeMap<&str, usize>> = BTreeMap::new();
     for (server, contract) in servers {
         for tool in &contract.tools {

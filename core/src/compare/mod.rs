@@ -106,6 +106,12 @@ pub fn audit(servers: &BTreeMap<String, Contract>, policy: &Policy) -> Report {
     report(servers.iter().map(entry).collect(), policy)
 }
 
+/// What to warn of as a contract is locked, since from then on it is no change: invalid schemas,
+/// names that tools share, and suspicious text.
+pub fn oddities(server: &str, contract: &Contract, policy: &Policy) -> Vec<Change> {
+    judge(server, crate::audit::oddities(server, contract, policy.workers()), policy).changes
+}
+
 /// Joins the servers' entries in order of name, and warns of waivers that do nothing.
 #[doc(hidden)]
 pub fn report(mut servers: Vec<ServerReport>, policy: &Policy) -> Report {

@@ -12,7 +12,9 @@ use sentinel_core::{Direction, Witness, WitnessKind};
 use serde_json::Value;
 
 use super::style::{self, ACCENT, ADDED, MUTED, PLAIN, REMOVED, STRONG, untrusted};
-use crate::dashboard::state::{Row, Server, State, Tab, Tone};
+use crate::dashboard::activity::Tone;
+use crate::dashboard::server::Server;
+use crate::dashboard::state::{Row, State, Tab};
 
 type Lines = Vec<Line<'static>>;
 

@@ -11,7 +11,9 @@ use sentinel_core::report::Change;
 use sentinel_core::text::counted;
 
 use super::style::{self, ACCENT, MUTED, PLAIN, STRONG, untrusted};
-use crate::dashboard::state::{Activity, Focus, Row, Server, State, Tab, Tone};
+use crate::dashboard::activity::{Activity, Tone};
+use crate::dashboard::server::Server;
+use crate::dashboard::state::{Focus, Row, State, Tab};
 
 const SERVER_LINES: usize = 3;
 const SPINNER: [&str; 8] = ["⠋ ", "⠙ ", "⠹ ", "⠼ ", "⠴ ", "⠦ ", "⠧ ", "⠏ "];

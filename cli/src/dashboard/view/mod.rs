@@ -15,7 +15,9 @@ use sentinel_core::config::Threshold;
 use sentinel_core::policy;
 
 use self::style::{ACCENT, MUTED, PLAIN, STRONG, untrusted};
-use super::state::{Focus, Mode, Server, State, Tone};
+use super::activity::Tone;
+use super::server::Server;
+use super::state::{Focus, Mode, State};
 
 const MIN_WIDTH: u16 = 50;
 const MIN_HEIGHT: u16 = 12;

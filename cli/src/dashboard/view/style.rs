@@ -6,7 +6,7 @@ use ratatui::widgets::{Block, BorderType, Padding};
 use sentinel_core::text;
 use unicode_width::UnicodeWidthChar;
 
-use crate::dashboard::state::Tone;
+use crate::dashboard::activity::Tone;
 
 pub(super) const PLAIN: Style = Style::new();
 pub(super) const STRONG: Style = Style::new().bold();

@@ -48,7 +48,7 @@ impl Resolver<'_> {
         let mut environment = Environment::new();
         for (name, value) in std::env::vars_os() {
             let text = name.to_string_lossy();
-            if is_inherited(&text, inherit) && !self.is_hidden(&text) {
+            if is_inherited(&text, inherit) && !self.options.variables.is_hidden(&text) {
                 self.secrets.add(&text, &value.to_string_lossy(), Origin::Literal);
                 environment.insert(key(name), value);
             }

@@ -6,7 +6,7 @@ mod remote;
 
 use std::path::PathBuf;
 
-use sentinel_core::config::{self, Endpoint, ServerConfig};
+use sentinel_core::config::{Endpoint, ServerConfig};
 
 pub(super) use self::launch::Launch;
 pub(super) use self::remote::Remote;
@@ -27,7 +27,7 @@ impl Destination {
         secrets: &Secrets,
     ) -> Result<Self, Failure> {
         // A server may come by a hidden value in another way, such as a file, and repeat it.
-        for name in &options.hidden_variables {
+        for name in &options.variables.hidden {
             secrets.add(name, &std::env::var(name).unwrap_or_default(), Origin::Variable);
         }
         let resolver = Resolver { options, secrets };
@@ -58,16 +58,8 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    fn is_hidden(&self, variable: &str) -> bool {
-        self.options.hidden_variables.iter().any(|hidden| hidden.eq_ignore_ascii_case(variable))
-    }
-
     fn expand(&self, text: &str) -> Result<String, Failure> {
-        let lookup = |name: &str| {
-            let value = std::env::var(name).ok().filter(|_| !self.is_hidden(name))?;
-            self.secrets.add(name, &value, Origin::Variable);
-            Some(value)
-        };
-        config::expand(text, lookup).map_err(|unset| Failure::new(unset.to_string()))
+        let learn = |name: &str, value: &str| self.secrets.add(name, value, Origin::Variable);
+        self.options.variables.expand_noting(text, learn).map_err(Failure::new)
     }
 }

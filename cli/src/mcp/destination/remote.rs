@@ -9,8 +9,9 @@ use sentinel_core::config::{OAuth, RemoteTransport};
 use url::Url;
 
 use super::Resolver;
+use crate::credentials::names_credential;
 use crate::mcp::error::Failure;
-use crate::mcp::secrets::{Origin, Secrets, names_credential};
+use crate::mcp::secrets::{Origin, Secrets};
 use crate::mcp::transport::Kind;
 
 pub(crate) struct Remote {

@@ -45,7 +45,7 @@ pub(super) async fn open(
         Err(failure) if may_be_legacy_sse(connection, &failure) => {
             try_legacy_sse(connection, preference, failure).await?
         }
-        // One bad answer from a gateway must not be reported as a dropped era.
+        // One crash at start, or one bad answer from a gateway, is not a dropped era.
         Ok(greeting) if has_left_locked_era(connection, preference, &greeting) => {
             connection.disconnect().await;
             negotiate(connection, preference).await?
@@ -182,7 +182,7 @@ async fn trailing_answer(connection: &mut Connection, id: u64, is_needed: bool) 
 }
 
 fn has_left_locked_era(connection: &Connection, preference: Preference, now: &Greeting) -> bool {
-    connection.connector.kind() == Kind::Http
+    connection.connector.kind() != Kind::Sse
         && preference.pinned.is_none()
         && preference.locked.is_some_and(|era| era != now.era)
 }

@@ -108,7 +108,9 @@ impl Store {
         let mut options = OpenOptions::new();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options.create(true).append(true).open(self.path.with_extension("lock"));
+        // Windows cannot lock a file that is open only for appending.
+        let file =
+            options.create(true).append(true).read(true).open(self.path.with_extension("lock"));
         let file = file.map_err(|error| self.failure("lock", &error))?;
         while let Err(TryLockError::WouldBlock) = file.try_lock() {
             tokio::time::sleep(LOCK_RETRY).await;

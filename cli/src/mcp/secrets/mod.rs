@@ -10,8 +10,8 @@ use serde_json::Value;
 use url::{Url, form_urlencoded};
 
 pub(super) use self::sensitivity::Origin;
-pub(crate) use self::sensitivity::names_credential;
 use self::sensitivity::{Sensitivity, sensitivity};
+use crate::credentials::names_credential;
 
 pub(super) const MASK: &str = "[redacted]";
 

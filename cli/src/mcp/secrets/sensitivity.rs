@@ -3,6 +3,8 @@
 //! Masking too much in a message costs little. In a contract it hides real changes and invents
 //! others, so a value that could be an ordinary word is left alone there.
 
+use crate::credentials::{is_scheme, key_body, listed, names_credential, names_setting, words};
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Origin {
     /// The value of a `${VAR}`: the user chose to keep it out of the config.
@@ -19,53 +21,21 @@ pub(super) struct Sensitivity {
     pub in_contracts: bool,
 }
 
-const CREDENTIAL_WORDS: &str = "auth bearer cookie credentials creds dsn jwt pass pat session sig";
-const CREDENTIAL_ENDINGS: &str =
-    "authorization credential key passphrase passwd password secret signature token";
-/// Last words of names whose values show up in contracts for good reason.
-const SETTING_WORDS: &str = "accept agent enabled encoding env environment format lang language level limit locale method \
-    mode model port region timeout timezone tools toolsets transport type tz version";
 const HARMLESS_VALUES: &str = "auto debug default development disabled enabled error false info none \
     null placeholder production trace true verbose warn warning";
-/// How well-known services begin their keys.
-const KEY_PREFIXES: &str = "sk- sk_ ghp_ gho_ ghs_ github_pat_ glpat- xoxb- xoxp- AKIA AIza";
 const SHORTEST_KNOWN_KEY: usize = 20;
-const SCHEMES: &str = "basic bearer token";
-
-fn listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry.eq_ignore_ascii_case(word))
-}
-
-fn words(name: &str) -> impl DoubleEndedIterator<Item = &str> {
-    name.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty())
-}
-
-fn names_setting(name: &str) -> bool {
-    words(name).next_back().is_some_and(|word| listed(SETTING_WORDS, word))
-}
-
-pub(crate) fn names_credential(name: &str) -> bool {
-    let is_credential = |word: &str| {
-        listed(CREDENTIAL_WORDS, word)
-            || CREDENTIAL_ENDINGS.split(' ').any(|ending| word.ends_with(ending))
-    };
-    let name = name.to_ascii_lowercase();
-    !names_setting(&name) && (words(&name).any(is_credential) || name.ends_with("_pwd"))
-}
 
 /// The `abc` of `Bearer abc`.
 pub(super) fn token_after_scheme(value: &str) -> Option<&str> {
     let (scheme, token) = value.split_once(' ')?;
-    (listed(SCHEMES, scheme) && !token.trim().contains(' ')).then_some(token)
+    (is_scheme(scheme) && !token.trim().contains(' ')).then_some(token)
 }
 
 /// Whether the value is the key of a well-known service, and not a name that begins like one.
 pub(super) fn is_known_key(value: &str) -> bool {
-    has_key_prefix(value) && value.len() >= SHORTEST_KNOWN_KEY && !value.contains([' ', '/', '.'])
-}
-
-fn has_key_prefix(value: &str) -> bool {
-    KEY_PREFIXES.split(' ').any(|prefix| value.starts_with(prefix))
+    key_body(value).is_some()
+        && value.len() >= SHORTEST_KNOWN_KEY
+        && !value.contains([' ', '/', '.'])
 }
 
 /// Judges by the value alone, unless it is a path, a URL or prose.
@@ -77,7 +47,7 @@ fn looks_like_credential(value: &str) -> bool {
     let mut runs = value.split(|c: char| !c.is_ascii_alphanumeric());
     !value.contains([' ', '/', '\\'])
         && (runs.any(|run| run.len() >= 12 && mixes(run))
-            || has_key_prefix(value)
+            || key_body(value).is_some()
             || words(value).any(|word| listed("secret password", word)))
 }
 
@@ -110,6 +80,9 @@ mod tests {
             ("ANYTHING", "ghp_16C7e42F292c6912E77", Literal, true, true),
             ("ANYTHING", "my-own-value", Variable, true, true),
             ("ANYTHING", "sk-short", Literal, true, true),
+            ("ANYTHING", "hf_AbCdEfGhIjKl", Literal, true, true),
+            ("ANYTHING", "ASIA_PACIFIC_NORTH", Literal, false, false),
+            ("ANYTHING", "pypi-mirror", Literal, false, false),
             ("X-Acme", "my-own-value", Header, true, true),
             ("Accept-Language", "en-GB,en;q=0.9", Header, false, false),
             ("PGPASSWORD", "postgres", Literal, true, false),

@@ -11,11 +11,10 @@ use sentinel_core::config::Threshold;
 use sentinel_core::report::Format;
 
 use crate::context::Context;
-pub(crate) use crate::options::{DEFAULT_CONFIG, DEFAULT_LOCKFILE};
-use crate::options::{Options, parse_seconds};
+use crate::options::{DEFAULT_CONFIG, Options, parse_seconds};
 
 #[derive(Clone, Debug, clap::Args)]
-pub(crate) struct ConfigFlag {
+pub(super) struct ConfigFlag {
     /// The config [default: sentinel.config.json]
     #[arg(short, long, value_name = "FILE")]
     pub config: Option<PathBuf>,
@@ -23,53 +22,40 @@ pub(crate) struct ConfigFlag {
 
 impl ConfigFlag {
     /// The path as typed; `Context::path` resolves it.
-    pub(crate) fn path(&self) -> PathBuf {
+    pub(super) fn path(&self) -> PathBuf {
         self.config.clone().unwrap_or_else(|| DEFAULT_CONFIG.into())
     }
 }
 
-#[derive(Clone, Debug, clap::Args)]
-pub(crate) struct LockfileFlag {
-    /// The lockfile
-    #[arg(short, long, value_name = "FILE", default_value = DEFAULT_LOCKFILE)]
-    pub lockfile: PathBuf,
-}
-
-#[derive(Clone, Debug, clap::Args)]
-pub(crate) struct ServerFlags {
-    /// Only this server; may be repeated
-    #[arg(short, long = "server", value_name = "NAME")]
-    pub servers: Vec<String>,
-    /// The most time that one server may take in all
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
-    pub timeout: Option<Duration>,
-    /// How many servers to contact at once [default: 16]
-    #[arg(long, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
-}
-
 /// Which config, lockfile and servers a command works on.
 #[derive(Clone, Debug, clap::Args)]
-pub(crate) struct ProjectFlags {
+pub(super) struct ProjectFlags {
     #[command(flatten)]
     config: ConfigFlag,
     /// The lockfile [default: sentinel-lock.json]
     #[arg(short, long, value_name = "FILE")]
     lockfile: Option<PathBuf>,
-    #[command(flatten)]
-    servers: ServerFlags,
+    /// Only this server; may be repeated
+    #[arg(short, long = "server", value_name = "NAME")]
+    servers: Vec<String>,
+    /// The most time that one server may take in all
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    timeout: Option<Duration>,
+    /// How many servers to contact at once [default: 16]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
 }
 
 impl ProjectFlags {
-    pub(crate) fn options(self, context: &Context) -> Options {
-        let ServerFlags { servers, timeout, jobs } = self.servers;
-        let (cwd, config, lockfile) = (context.chosen_dir(), self.config.config, self.lockfile);
+    pub(super) fn options(self, context: &Context) -> Options {
+        let Self { config: ConfigFlag { config }, lockfile, servers, timeout, jobs } = self;
+        let cwd = context.chosen_dir();
         Options { cwd, config, lockfile, servers, timeout, jobs, ..Options::default() }
     }
 }
 
 #[derive(Clone, Debug, clap::Args)]
-pub(crate) struct FormatFlag {
+pub(super) struct FormatFlag {
     /// How to print the report
     #[arg(long, default_value = "console", ignore_case = true)]
     #[arg(value_parser = one_of::<Format>(&["console", "json", "markdown", "sarif"]))]
@@ -77,7 +63,7 @@ pub(crate) struct FormatFlag {
 }
 
 #[derive(Clone, Debug, clap::Args)]
-pub(crate) struct FailOnFlag {
+pub(super) struct FailOnFlag {
     /// Exit 1 at a finding of this severity or worse
     #[arg(long, value_name = "SEVERITY", ignore_case = true)]
     #[arg(value_parser = one_of::<Threshold>(&["MAJOR", "MINOR", "PATCH", "NONE"]))]
@@ -85,7 +71,7 @@ pub(crate) struct FailOnFlag {
 }
 
 #[derive(Clone, Debug, clap::Args)]
-pub(crate) struct CompatibilityFlag {
+pub(super) struct CompatibilityFlag {
     /// The direction in which a break is judged, in place of the config's
     #[arg(long, value_name = "MODE", ignore_case = true)]
     #[arg(value_parser = one_of::<Compatibility>(&["BACKWARD", "FORWARD", "FULL", "STRICT", "NONE"]))]

@@ -1,43 +1,20 @@
 //! Finds literal secrets in a server's entry, by what they are called and by how they look.
 
+mod signs;
+
 use std::ops::Range;
 
-use sentinel_core::config::{expand, variables};
+use sentinel_core::config::variables;
 
+use self::signs::{is_harmless, is_known_key, is_uuid, looks_random, names_secret};
 use super::Slot;
-use crate::mcp::names_credential;
-
-/// Stands for any secret or variable when entries are compared.
-pub(super) const BLANK: &str = "\0";
-
-const SCHEMES: [&str; 4] = ["bearer", "basic", "token", "apikey"];
-const TOKEN_PREFIXES: &str = "sk- sk_ rk_ pk_live ghp_ gho_ ghu_ ghs_ github_pat_ glpat- xoxb- xoxp- \
-    xoxa- xoxc- xapp- AKIA ASIA AIza ya29. eyJ ntn_ secret_ hf_ npm_ pypi- sbp_ lin_api_ figd_ tvly- \
-    pplx- ctx7sk- sntrys_ sntryu_ shpat_ dop_v1_ ATATT";
-/// Values that switch a feature on or pick a mode, even under a name such as `AUTH`.
-const SWITCHES: &str = "true false yes no on off none null auto oauth oauth2 basic bearer 0 1";
+use crate::credentials::is_scheme;
 
 /// A secret within a text.
 pub(crate) struct Secret {
     pub range: Range<usize>,
     /// What it is called there, such as `api-key`.
     pub name: String,
-}
-
-impl Slot<'_> {
-    /// The place in words, for the user to find it.
-    pub(crate) fn describe(self) -> String {
-        match self {
-            Self::Command => "the command".into(),
-            Self::Argument("") => "an argument".into(),
-            Self::Argument(flag) => format!("the argument after {flag}"),
-            Self::Variable(name) => format!("env.{name}"),
-            Self::Folder => "cwd".into(),
-            Self::Url => "the URL".into(),
-            Self::Header(name) => format!("the {name} header"),
-            Self::OAuth(name) => format!("oauth.{name}"),
-        }
-    }
 }
 
 /// The secrets in a text, in order and apart.
@@ -74,15 +51,6 @@ pub(super) fn replace(
         copied = secret.range.end;
     }
     replaced + &text[copied..]
-}
-
-pub(super) fn blanked(slot: Slot<'_>, text: &str) -> String {
-    let text = replace(text, &find(slot, text), |_| BLANK.into());
-    // A URL or a command that is all one variable says nothing but that variable's name.
-    if matches!(slot, Slot::Url | Slot::Command) && text.starts_with("${") {
-        return text;
-    }
-    expand(&text, |_| Some(BLANK.into())).unwrap_or(text)
 }
 
 struct Scan<'a> {
@@ -198,7 +166,7 @@ impl<'a> Scan<'a> {
                 let is_host = host.as_ref().is_some_and(|host| host.contains(&self.offset(part)));
                 let may_be_random = !(is_path || is_pin || is_host || is_identifier);
                 let is_in_link = (is_link || is_url) && !is_host;
-                if has_token_prefix(part) && !is_path
+                if is_known_key(part) && !is_path
                     || may_be_random && (looks_random(part) || is_in_link && is_uuid(part))
                 {
                     self.add(if name.len() > 2 { name } else { "token" }, self.range(part));
@@ -233,54 +201,8 @@ fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
 }
 
-fn is_scheme(word: &str) -> bool {
-    SCHEMES.iter().any(|scheme| scheme.eq_ignore_ascii_case(word))
-}
-
 fn is_scheme_and_token(value: &str) -> bool {
     value.trim().split_once(' ').is_none_or(|(word, _)| is_scheme(word))
-}
-
-fn names_secret(name: &str) -> bool {
-    let name = name.to_ascii_lowercase().replace('-', "_");
-    let is_switch =
-        ["__no_", "__use_", "__skip_", "__disable_"].iter().any(|it| name.starts_with(it));
-    let is_about_one = ["_file", "_path", "_dir", "_name", "_header", "_url", "_user", "_username"]
-        .iter()
-        .any(|ending| name.ends_with(ending) && name != "auth_header");
-    name == "pwd"
-        || name.contains("webhook")
-        || names_credential(&name) && !is_switch && !is_about_one
-}
-
-/// Switches, and the paths of files that hold the secret instead.
-fn is_harmless(value: &str) -> bool {
-    let is_path = ["./", "../", "~/"].iter().any(|start| value.starts_with(start))
-        || value.get(1..3) == Some(":\\")
-        || value.starts_with('/') && (value.contains('.') || value.matches('/').count() > 2);
-    value.is_empty() || is_path || SWITCHES.split(' ').any(|it| it.eq_ignore_ascii_case(value))
-}
-
-fn has_token_prefix(word: &str) -> bool {
-    // A package may be called `npm_helper-for-mcp`, but a token has digits or capitals.
-    let is_body = |body: &str| {
-        body.len() >= 10 && body.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
-    };
-    TOKEN_PREFIXES.split_whitespace().any(|prefix| word.strip_prefix(prefix).is_some_and(is_body))
-}
-
-/// A long run of letters and digits that changes between them more often than a name does.
-fn looks_random(word: &str) -> bool {
-    word.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| {
-        let changes = run.as_bytes().windows(2);
-        let changes = changes.filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit());
-        run.len() >= 12 && changes.count() >= if run.len() >= 24 { 1 } else { 3 }
-    })
-}
-
-fn is_uuid(word: &str) -> bool {
-    word.split('-').map(str::len).eq([8, 4, 4, 4, 12])
-        && word.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
 }
 
 #[cfg(test)]

@@ -1,5 +1,10 @@
 //! A server's process, with all that it starts. Launchers such as `npx` are not the server itself.
 
+#[cfg(unix)]
+mod guard;
+#[cfg(target_os = "linux")]
+mod strays;
+
 use std::io;
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
@@ -18,6 +23,10 @@ const WAIT_AFTER_KILL: Duration = Duration::from_secs(2);
 /// Leads a process group, or on Windows a job object, which is killed on drop.
 pub(super) struct Process {
     child: Box<dyn ChildWrapper>,
+    #[cfg(unix)]
+    guard: Option<tokio::process::Child>,
+    /// A Windows job object cannot be left, and macOS has no `/proc` to search.
+    #[cfg(target_os = "linux")]
     strays: strays::Strays,
     is_killed: bool,
 }
@@ -36,7 +45,14 @@ impl Process {
         command.wrap(process_wrap::tokio::KillOnDrop).wrap(process_wrap::tokio::JobObject);
         let mut child = command.spawn()?;
         let pipes = (child.stdin().take(), child.stdout().take(), child.stderr().take());
-        let process = Self { child, strays: strays::Strays::default(), is_killed: false };
+        let process = Self {
+            #[cfg(unix)]
+            guard: child.id().and_then(guard::start),
+            #[cfg(target_os = "linux")]
+            strays: strays::Strays::default(),
+            child,
+            is_killed: false,
+        };
         match pipes {
             (Some(stdin), Some(stdout), Some(stderr)) => Ok((process, (stdin, stdout, stderr))),
             _ => Err(io::Error::other("its standard streams could not be opened")),
@@ -50,6 +66,7 @@ impl Process {
 
     /// Closes stdin, then sends TERM, then KILL. `silence` resolves when no process holds the pipes.
     pub(super) async fn stop(&mut self, stdin: Option<ChildStdin>, silence: impl Future) {
+        #[cfg(target_os = "linux")]
         self.strays.find(self.child.id());
         drop(stdin);
         let _ = timeout(GRACE_AFTER_STDIN, self.exit_status()).await;
@@ -59,13 +76,19 @@ impl Process {
             timeout(GRACE_AFTER_TERM, async { (self.exit_status().await, silence.await) }).await;
         self.kill();
         let _ = timeout(WAIT_AFTER_KILL, self.exit_status()).await;
+        #[cfg(unix)]
+        if let Some(guard) = &mut self.guard {
+            let _ = timeout(WAIT_AFTER_KILL, guard.wait()).await;
+        }
     }
 
     fn kill(&mut self) {
         if !std::mem::replace(&mut self.is_killed, true) {
+            #[cfg(target_os = "linux")]
             self.strays.find(self.child.id());
             // This fails when the group is empty already.
             let _ = self.child.start_kill();
+            #[cfg(target_os = "linux")]
             self.strays.kill();
         }
     }
@@ -74,71 +97,5 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
-    }
-}
-
-/// Descendants that may have left the process group, as Node's `detached` children do.
-#[cfg(target_os = "linux")]
-mod strays {
-    use std::fs;
-
-    use nix::sys::signal::{Signal, kill};
-    use nix::unistd::Pid;
-
-    #[derive(Default)]
-    pub(super) struct Strays(Vec<Entry>);
-
-    /// The start time tells a process from a later one with the same id.
-    #[derive(PartialEq)]
-    struct Entry {
-        id: i32,
-        started: String,
-    }
-
-    /// A process and its parent's id.
-    fn look_up(id: i32) -> Option<(Entry, i32)> {
-        let stat = fs::read(format!("/proc/{id}/stat")).ok()?;
-        let stat = String::from_utf8_lossy(&stat);
-        let after_name: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').collect();
-        let (parent, started) = (after_name.get(1)?, after_name.get(19)?);
-        Some((Entry { id, started: (*started).to_owned() }, parent.parse().ok()?))
-    }
-
-    impl Strays {
-        /// Must run while `root` lives, since orphans lose their link to it.
-        pub(super) fn find(&mut self, root: Option<u32>) {
-            let Some(root) = root.and_then(|id| i32::try_from(id).ok()) else { return };
-            let folders = fs::read_dir("/proc").into_iter().flatten().flatten();
-            let mut others: Vec<(Entry, i32)> =
-                folders.filter_map(|it| look_up(it.file_name().to_str()?.parse().ok()?)).collect();
-            let mut parents = vec![root];
-            while let Some(parent) = parents.pop() {
-                for (child, _) in others.extract_if(.., |(_, its_parent)| *its_parent == parent) {
-                    parents.push(child.id);
-                    self.0.push(child);
-                }
-            }
-        }
-
-        pub(super) fn kill(&mut self) {
-            for stray in self.0.drain(..) {
-                if look_up(stray.id).is_some_and(|(now, _)| now == stray) {
-                    let _ = kill(Pid::from_raw(stray.id), Signal::SIGKILL);
-                }
-            }
-        }
-    }
-}
-
-/// A Windows job object cannot be left, and macOS has no `/proc` to search.
-#[cfg(not(target_os = "linux"))]
-mod strays {
-    #[derive(Default)]
-    pub(super) struct Strays {}
-
-    impl Strays {
-        pub(super) fn find(&mut self, _root: Option<u32>) {}
-
-        pub(super) fn kill(&mut self) {}
     }
 }
