@@ -1,4 +1,4 @@
-//! The deadlines and caps that bound a server, as docs/servers.md states them.
+//! The deadlines and caps that bound a server, as docs/servers.md and docs/sources.md state them.
 
 use std::time::Duration;
 

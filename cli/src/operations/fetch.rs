@@ -8,7 +8,6 @@ use std::sync::Arc;
 use futures_util::{StreamExt, stream};
 use sentinel_core::config::{Endpoint, ServerConfig};
 use sentinel_core::contract::Contract;
-use sentinel_core::source::Source;
 use tokio_util::sync::CancellationToken;
 
 use crate::context::Context;
@@ -77,7 +76,7 @@ impl Target {
     fn read_saved(&self, path: &Path) -> Answer {
         let mut source = source::read_file(path).map_err(|error| error.to_string())?;
         let (name, path) = (&self.name, path.display());
-        if is_partial(&source) && !self.takes_partial {
+        if source.is_partial && !self.takes_partial {
             return Err(format!(
                 "{path} is not a whole listing, as its last page still has a nextCursor; \
                  save every page in it, or remove the nextCursor if there is no other"
@@ -102,10 +101,6 @@ impl From<mcp::Fetched> for Live {
     fn from(fetched: mcp::Fetched) -> Self {
         Self { contract: fetched.contract, warnings: fetched.warnings }
     }
-}
-
-fn is_partial(source: &Source) -> bool {
-    source.warnings.iter().any(|warning| warning.contains("nextCursor"))
 }
 
 pub(crate) fn jobs(project: &Project) -> usize {

@@ -108,6 +108,7 @@ pub fn audit(servers: &BTreeMap<String, Contract>, policy: &Policy) -> Report {
 
 /// What to warn of as a contract is locked, since from then on it is no change: invalid schemas,
 /// names that tools share, and suspicious text.
+#[doc(hidden)]
 pub fn oddities(server: &str, contract: &Contract, policy: &Policy) -> Vec<Change> {
     judge(server, crate::audit::oddities(server, contract, policy.workers()), policy).changes
 }
