@@ -52,7 +52,7 @@ pub struct LockedServer {
 /// What a branch accepts without the gate's consent.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
+#[doc(hidden)]
 pub struct Accepted {
     /// The lockfile's changes.
     pub checked: Checked,
@@ -85,6 +85,7 @@ pub fn snapshot(options: &Options, cancel: &Cancel) -> Result<Snapshot, Error> {
 ///
 /// The config at `base` is the judge, so that a branch cannot waive its own change. The
 /// threshold is `fail_on`, else none. No server is contacted.
+#[doc(hidden)]
 pub fn accepted(options: &Options, base: &str) -> Result<Accepted, Error> {
     let now = Project::open(options.clone())?;
     let at_base = |name: &Path| {

@@ -40,6 +40,7 @@ pub struct Options {
     /// Lets a snapshot record a server that had tools and now lists none.
     pub allow_empty: bool,
     /// Environment variables that count as unset, both for `inheritEnv` and for `${VAR}`.
+    #[doc(hidden)]
     pub hidden_variables: Vec<String>,
 }
 
