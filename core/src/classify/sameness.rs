@@ -39,6 +39,14 @@ fn canonical_number(text: &str) -> String {
     }
 }
 
+/// A key that notes share when they differ only in whitespace at the ends of lines.
+pub(super) fn note_key(note: &Value) -> String {
+    match note {
+        Value::String(text) => text.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n"),
+        _ => canonical(note),
+    }
+}
+
 /// Equal, where a string may differ in whitespace at the ends of its lines.
 pub(super) fn same_note(old: &Value, new: &Value) -> bool {
     match (old, new) {

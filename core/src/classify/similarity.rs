@@ -47,8 +47,12 @@ impl Words {
         self.0.iter().copied()
     }
 
-    fn shared(&self, other: &Self) -> usize {
-        self.0.iter().filter(|clue| other.0.binary_search(clue).is_ok()).count()
+    pub(super) fn has(&self, clue: u64) -> bool {
+        self.0.binary_search(&clue).is_ok()
+    }
+
+    pub(super) fn shared(&self, other: &Self) -> usize {
+        self.clues().filter(|clue| other.has(*clue)).count()
     }
 
     pub(super) fn is_within(&self, other: &Self) -> bool {

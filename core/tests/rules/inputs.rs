@@ -1,38 +1,6 @@
-use sentinel_core::report::Change;
 use serde_json::{Value, json};
 
-use crate::{expect, object, taking, with, witness};
-
-#[track_caller]
-fn input(old: Value, new: Value, expected: &[&str]) -> Vec<Change> {
-    expect(&taking(&old), &taking(&new), expected)
-}
-
-/// Compares two schemas of a parameter `p`.
-#[track_caller]
-fn parameter(old: Value, new: Value, expected: &[&str]) -> Vec<Change> {
-    input(object(json!({ "p": old })), object(json!({ "p": new })), expected)
-}
-
-fn string() -> Value {
-    json!({ "type": "string" })
-}
-
-fn up_to(maximum: i64) -> Value {
-    json!({ "type": "integer", "maximum": maximum })
-}
-
-fn requiring(properties: Value) -> Value {
-    let names: Vec<&String> = properties.as_object().unwrap().keys().collect();
-    with(object(properties.clone()), json!({ "required": names }))
-}
-
-fn tagged(kind: &str, properties: Value) -> Value {
-    with(
-        object(with(properties, json!({ "kind": { "const": kind } }))),
-        json!({ "required": ["kind"] }),
-    )
-}
+use crate::support::*;
 
 #[test]
 fn a_break_deep_in_a_schema_has_its_path_and_a_whole_call() {
@@ -178,34 +146,6 @@ fn a_shared_or_recursive_definition_is_one_cause() {
 }
 
 #[test]
-fn the_branches_of_a_union_are_followed_by_their_tags() {
-    let circle = tagged("circle", json!({ "radius": up_to(9) }));
-    let square = |side| tagged("square", json!({ "side": side }));
-    let union = |branches| json!({ "oneOf": branches });
-    let old = union(json!([circle, square(up_to(9))]));
-    parameter(
-        old.clone(),
-        union(json!([square(up_to(5)), circle])),
-        &["PARAM_CONSTRAINT_TIGHTENED p.side"],
-    );
-    let borrowing = tagged("square", json!({ "side": up_to(9), "radius": string() }));
-    parameter(old.clone(), union(json!([circle, borrowing])), &["PARAM_ADDED_OPTIONAL p.radius"]);
-    let wider = union(json!([circle, square(up_to(9)), tagged("dot", json!({}))]));
-    parameter(old.clone(), wider.clone(), &["PARAM_CONSTRAINT_LOOSENED p"]);
-    let changes = crate::changes(
-        &taking(&object(json!({ "p": wider }))),
-        &taking(&object(json!({ "p": old }))),
-    );
-    assert_eq!(witness(&changes[0]), &json!({ "p": { "kind": "dot" } }));
-}
-
-#[test]
-fn a_branch_may_narrow_where_another_takes_its_values() {
-    let union = |first| json!({ "anyOf": [object(json!({ "n": first, "a": {} })), object(json!({ "n": up_to(9), "b": {} }))] });
-    parameter(union(up_to(9)), union(up_to(5)), &["SCHEMA_RESPELLED"]);
-}
-
-#[test]
 fn conditions_across_parameters_break_calls() {
     let old = object(json!({ "a": string(), "b": up_to(9) }));
     for (condition, expected) in [
@@ -317,12 +257,6 @@ fn each_missing_parameter_is_blamed_for_its_own_refusal() {
 }
 
 #[test]
-fn a_lone_object_that_becomes_one_branch_is_one_loosening() {
-    let (circle, dot) = (tagged("circle", json!({ "radius": up_to(9) })), tagged("dot", json!({})));
-    parameter(circle.clone(), json!({ "oneOf": [circle, dot] }), &["PARAM_CONSTRAINT_LOOSENED p"]);
-}
-
-#[test]
 fn one_switch_for_another_is_no_rename() {
     let one = |name: &str| object(json!({ "id": string(), name: { "type": "boolean" } }));
     input(
@@ -377,50 +311,42 @@ fn not_anything_closes_an_object_as_false_does() {
 }
 
 #[test]
-fn a_break_in_an_untagged_recursive_union_keeps_its_rule() {
-    let schema = |operators| {
-        let all =
-            requiring(json!({ "and": { "type": "array", "items": { "$ref": "#/$defs/F" } } }));
-        let test = requiring(json!({ "field": string(), "op": { "enum": operators } }));
-        let filter = json!({ "$defs": { "F": { "anyOf": [all, test] } } });
-        with(object(json!({ "f": { "$ref": "#/$defs/F" } })), filter)
-    };
-    input(schema(json!(["eq", "ne"])), schema(json!(["eq"])), &["ENUM_VALUE_REMOVED f.op"]);
-    input(schema(json!(["eq"])), schema(json!(["eq", "ne"])), &["ENUM_VALUE_ADDED f.op"]);
-}
-
-#[test]
-fn lists_and_maps_in_a_union_are_told_apart_by_their_values() {
-    let list: fn(Value) -> Value = |items| json!({ "type": "array", "items": items });
-    let map: fn(Value) -> Value =
-        |values| json!({ "type": "object", "additionalProperties": values });
-    for (of, expected) in
-        [(list, "PARAM_ADDED_OPTIONAL p[].c"), (map, "PARAM_ADDED_OPTIONAL p.*.c")]
-    {
-        let union =
-            |first| json!({ "anyOf": [of(object(first)), of(requiring(json!({ "b": {} })))] });
-        parameter(union(json!({ "a": {} })), union(json!({ "a": {}, "c": string() })), &[expected]);
-    }
-}
-
-#[test]
 fn a_rename_is_seen_through_an_edit_to_its_values() {
     let one = |name: &str, values| object(json!({ name: { "enum": values } }));
-    let (old, new) =
-        (one("sort", json!(["new", "old", "top"])), one("order", json!(["new", "old"])));
+    let (old, new) = (
+        one("sort", json!(["new", "old", "top", "hot"])),
+        one("order", json!(["new", "old", "top"])),
+    );
     let changes = input(old, new, &["PARAM_RENAMED sort"]);
     assert!(changes[0].detail.contains("Its schema changed too."));
+    let (old, new) =
+        (one("sort", json!(["asc", "desc"])), one("group", json!(["asc", "desc", "none"])));
+    input(old, new, &["PARAM_ADDED_OPTIONAL group", "PARAM_REMOVED_OPTIONAL sort"]);
 }
 
 #[test]
-fn a_branch_takes_its_notes_along() {
-    let union =
-        |last: &str| json!({ "oneOf": [{ "const": "a" }, { "const": last, "description": last }] });
-    parameter(union("read"), union("list"), &["ENUM_VALUE_ADDED p", "ENUM_VALUE_REMOVED p"]);
-    let union = |kinds: &[&str]| {
-        let branches: Vec<Value> = kinds.iter().map(|it| tagged(it, json!({}))).collect();
-        let mapping: Value = kinds.iter().map(|it| (*it, *it)).collect();
-        json!({ "oneOf": branches, "discriminator": { "mapping": mapping } })
+fn a_rename_hides_no_note_inside() {
+    let one = |name: &str, default| {
+        object(json!({ name: object(json!({ "rm": { "default": default } })) }))
     };
-    parameter(union(&["a", "b"]), union(&["a", "b", "c"]), &["PARAM_CONSTRAINT_LOOSENED p"]);
+    input(
+        one("conf", false),
+        one("Conf", true),
+        &["DEFAULT_VALUE_CHANGED conf", "PARAM_RENAMED conf"],
+    );
+}
+
+#[test]
+fn a_name_that_two_patterns_match_is_in_use() {
+    let map = |first| json!({ "patternProperties": { "^a": object(first), "b$": object(json!({ "q": string() })) } });
+    let (old, new) = (map(json!({ "p": {} })), map(json!({ "p": {}, "q": up_to(9) })));
+    parameter(old, new, &["PARAM_ADDED_OPTIONAL p.*.q", "PARAM_CONSTRAINT_TIGHTENED p.a.q"]);
+}
+
+#[test]
+fn a_tuple_that_loses_an_item_is_one_break() {
+    let tuple = |items: &[Value]| json!({ "type": "array", "prefixItems": items, "minItems": items.len(), "maxItems": items.len() });
+    let (old, new) = (tuple(&[string(), up_to(9)]), tuple(&[string()]));
+    parameter(old.clone(), new.clone(), &["PARAM_CONSTRAINT_TIGHTENED p"]);
+    field(old, new, &["OUTPUT_TYPE_CHANGED f"]);
 }

@@ -3,7 +3,7 @@ use sentinel_core::Severity::{self, Major, Minor, Patch};
 use sentinel_core::{Direction, Rule};
 use serde_json::{Value, json};
 
-use crate::{changes_under, giving, object, taking, with, witness};
+use crate::support::*;
 
 /// The one change has `rule` in every mode, and these severities under BACKWARD, FORWARD and FULL.
 #[track_caller]

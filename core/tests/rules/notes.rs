@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::{expect, object, taking, with};
+use crate::support::*;
 
 fn tool(more: Value) -> Value {
     with(taking(&object(json!({}))), more)

@@ -1,14 +1,6 @@
-use sentinel_core::report::Change;
 use serde_json::{Value, json};
 
-use crate::{expect, giving, object, with, witness};
-
-/// Compares two schemas of a result's field `f`.
-#[track_caller]
-fn field(old: Value, new: Value, expected: &[&str]) -> Vec<Change> {
-    let [old, new] = [old, new].map(|schema| giving(&object(json!({ "f": schema }))));
-    expect(&old, &new, expected)
-}
+use crate::support::*;
 
 fn of_type(name: &str) -> Value {
     json!({ "type": name })
@@ -64,20 +56,6 @@ fn a_minor_change_does_not_hide_a_major_one() {
 }
 
 #[test]
-fn a_union_that_shrinks_to_one_branch_is_one_safe_change() {
-    let form = |name: &str| {
-        with(
-            object(json!({ "kind": { "const": name }, name: {} })),
-            json!({ "required": ["kind", name] }),
-        )
-    };
-    let both = json!({ "anyOf": [form("text"), form("image")] });
-    field(both.clone(), form("text"), &["OUTPUT_CONSTRAINT_TIGHTENED f"]);
-    let grown = crate::changes(&giving(&form("text")), &giving(&both));
-    assert_eq!(grown.iter().map(|it| it.rule.id()).collect::<Vec<_>>(), ["OUTPUT_TYPE_CHANGED"]);
-}
-
-#[test]
 fn a_key_that_a_map_gains_is_one_finding() {
     let map = json!({ "type": "object", "additionalProperties": { "enum": ["a", "b"] } });
     for (values, expected) in [
@@ -91,16 +69,4 @@ fn a_key_that_a_map_gains_is_one_finding() {
             &[expected],
         );
     }
-}
-
-#[test]
-fn a_branch_that_loses_most_of_its_fields_is_still_followed() {
-    let union = |first| json!({ "anyOf": [object(first), object(json!({ "z": {} }))] });
-    let (old, new) =
-        (union(json!({ "a": {}, "b": {}, "c": {}, "d": {} })), union(json!({ "a": {} })));
-    field(
-        old,
-        new,
-        &["OUTPUT_FIELD_REMOVED f.b", "OUTPUT_FIELD_REMOVED f.c", "OUTPUT_FIELD_REMOVED f.d"],
-    );
 }

@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 use sentinel_core::{Rule, Severity};
 use serde_json::{Value, json};
 
-use crate::{changes, giving, object, taking, with};
+use crate::support::*;
 
 fn leaf() -> impl Strategy<Value = Value> {
     select(vec![

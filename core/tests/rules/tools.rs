@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::{changes, expect, object, with};
+use crate::support::*;
 
 fn tool(name: &str, description: &str) -> Value {
     json!({ "name": name, "description": description, "inputSchema": object(json!({ "id": { "type": "string" } })) })

@@ -4,15 +4,15 @@
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::branches;
 use super::keywords::{allows_nothing, refers_outside};
 use super::members::{Members, Roster};
 use super::node::Node;
 use super::outline::Outline;
 use super::place::{Declaration, Place};
-use super::sides::{Side, Sides};
+use super::sides::Sides;
 use super::solver::Solver;
 use super::types::Types;
+use super::unions::{self, Unions};
 use crate::classify::wording::field_of;
 use crate::schema::Term;
 
@@ -166,43 +166,24 @@ impl<'a> Aligner<'_, 'a> {
         }
         let shared = spot.scope & spot.places.old.types & spot.places.new.types;
         for kind in [Types::OBJECT, Types::ARRAY].into_iter().filter(|kind| shared.meets(*kind)) {
-            let outlines = self.outline(id, kind);
+            let spot = &mut self.spots[id];
+            let Unions { outlines, pairs } = unions::resolve(self.solver, &mut spot.places, kind);
+            spot.opened = spot.opened | kind;
+            let places = &spot.places;
+            if !(outlines.old.is_simple(&places.old) && outlines.new.is_simple(&places.new)) {
+                spot.intricate = spot.intricate | kind;
+            }
             if kind == Types::OBJECT {
                 self.open_object(id, &outlines);
             } else {
                 self.open_array(id, &outlines);
             }
-            let unions = Sides::from_fn(|side| outlines[side].choice.as_slice());
-            for pair in branches::pair(self.solver, unions, kind) {
+            for pair in pairs {
                 let Sides { old, new } = pair.branches;
                 let sides = Sides { old: &old.into(), new: &new.into() };
                 self.link(id, Step::Branch(kind), sides, pair.tagged);
             }
         }
-    }
-
-    fn outline(&mut self, id: SpotId, kind: Types) -> Sides<Outline<'a>> {
-        let spot = &mut self.spots[id];
-        let mut outlines =
-            Sides::from_fn(|side| Outline::new(self.solver, &spot.places[side].declaration, kind));
-        for lone in [Side::Old, Side::New] {
-            if let [node] = spot.places[lone].declaration.nodes.as_slice()
-                && outlines[lone].choice.is_empty()
-                && branches::is_one_of(self.solver, node, &outlines[lone.other()], kind)
-            {
-                outlines[lone] = Outline { choice: vec![node.clone()], ..Outline::default() };
-                break;
-            }
-        }
-        if !outlines.both(|outline| !outline.choice.is_empty()) {
-            outlines.old.dissolve_choice(self.solver);
-            outlines.new.dissolve_choice(self.solver);
-        }
-        spot.opened = spot.opened | kind;
-        if !(outlines.old.is_simple(&spot.places.old) && outlines.new.is_simple(&spot.places.new)) {
-            spot.intricate = spot.intricate | kind;
-        }
-        outlines
     }
 
     fn open_object(&mut self, id: SpotId, outlines: &Sides<Outline<'a>>) {
@@ -239,7 +220,9 @@ impl<'a> Aligner<'_, 'a> {
         for index in 0..=length {
             let items = Sides::from_fn(|side| outlines[side].item(index));
             // An item that is forbidden is a change of length, which is the array's own.
-            if items.both(|item| item.nodes.iter().all(|node| !allows_nothing(node.schema))) {
+            if items.both(|item| item.nodes.iter().all(|node| !allows_nothing(node.schema)))
+                && outlines.both(|outline| outline.has_room_for(index))
+            {
                 let step = if index < length { Step::Item(index) } else { Step::ItemsFrom(index) };
                 self.link(id, step, Sides::from_fn(|side| &items[side]), true);
             } else {

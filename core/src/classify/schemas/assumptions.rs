@@ -33,7 +33,11 @@ pub(super) fn of_each_spot<'a>(
                 assumed.push(wherever(solver, spot, edge.step, child, inner));
             }
         }
-        let assumed = solver.all(assumed);
+        let mut assumed = solver.all(assumed);
+        if let Some(members) = spot.members.as_ref().filter(|it| !it.rosters[source].is_map) {
+            // What is written for a map may use any name.
+            assumed = solver.any([assumed, members.rosters[source].map_branches]);
+        }
         match terms[id] {
             Some(reserved) => solver.define(reserved, assumed),
             None => terms[id] = Some(assumed),
@@ -42,14 +46,15 @@ pub(super) fn of_each_spot<'a>(
     terms.into_iter().flatten().collect()
 }
 
-/// Where the schemas of two patterns changed, a member may fit both. What is assumed under one
-/// could then hide a break under the other, so nothing is.
+/// A member may match two patterns, or fit the schemas of a pattern and of the other members. What
+/// is assumed under one could then hide a break under the other, so nothing is.
 fn distinct_edges<'s, 'a>(
     spots: &[Spot<'a>],
     spot: &'s Spot<'a>,
 ) -> impl Iterator<Item = &'s Edge<'a>> + use<'s, 'a> {
     let undeclared = spot.children.iter().filter(|edge| edge.step.is_to_undeclared_members());
-    let overlap = undeclared.filter(|edge| spots[edge.spot].differs()).count() > 1;
+    let overlap = undeclared.filter(|edge| spots[edge.spot].differs()).count() > 1
+        || spot.members.as_ref().is_some_and(|it| it.rosters.old.patterns.len() > 1);
     spot.children.iter().filter(move |edge| !(overlap && edge.step.is_to_undeclared_members()))
 }
 

@@ -116,6 +116,10 @@ impl<'a> Comparison<'a> {
         let member = self.suggested_sample(id, source, member_values, suggestions)?;
         let terms = [self.values(id, source), self.solver.with_member(name, member_values)];
         let values = self.solver.all(terms);
+        let is_intricate = self.spots[id].intricate.meets(Types::OBJECT);
+        if is_intricate && self.solver.find(values) == Search::Empty {
+            return None;
+        }
         let mut sample = self.container(id, source, Types::OBJECT)?;
         sample.as_object_mut()?.insert(name.to_owned(), member);
         self.confirm(Lead { id, source, values, sample, member: Some(blamed) })

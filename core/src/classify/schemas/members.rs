@@ -31,6 +31,8 @@ pub(super) struct Roster<'a> {
     pub(super) has_name_rules: bool,
     /// A nested object that lists no properties is a map, where any name may be in use.
     pub(super) is_map: bool,
+    /// The values of the branches that are such maps, where the object is a union.
+    pub(super) map_branches: Term,
     /// The subschemas that apply to every object here.
     pub(super) parts: Vec<&'a Value>,
 }
@@ -38,7 +40,7 @@ pub(super) struct Roster<'a> {
 impl<'a> Roster<'a> {
     /// `around` is the roster of the object whose union this one is a branch of.
     pub(super) fn new(
-        solver: &Solver<'a>,
+        solver: &mut Solver<'a>,
         outline: &Outline<'a>,
         around: Option<&Self>,
         is_root: bool,
@@ -59,7 +61,11 @@ impl<'a> Roster<'a> {
         for (pattern, node) in outline.parts.iter().flat_map(|it| it.named("patternProperties")) {
             patterns.entry(pattern).or_default().nodes.push(node);
         }
+        let shares_members = outline.parts.iter().any(|it| it.declared_names().next().is_some());
+        let maps = outline.free_form.iter().filter(|_| !is_root && !shares_members);
+        let maps: Vec<Term> = maps.map(|branch| solver.term_of(branch)).collect();
         Self {
+            map_branches: solver.any(maps),
             required: outline.parts.iter().flat_map(Node::required_names).collect(),
             others: Declaration { nodes: others.collect(), conditional: false },
             has_name_rules: !patterns.is_empty() || has("propertyNames"),
@@ -200,7 +206,7 @@ struct Profile {
     required: bool,
     /// It lists values or members, so an equal schema is unlikely to be chance.
     distinctive: bool,
-    /// The values that it lists and the members that it declares, where there are several.
+    /// The values that it lists and the members that it declares.
     contents: Words,
 }
 
@@ -212,10 +218,9 @@ impl Profile {
         let description = description.map(Words::of_text).filter(|it| !it.is_within(&name.words));
         let members = stray.place.nodes.iter().flat_map(Node::declared_names);
         let values = stray.place.listed_values().into_iter().filter_map(Value::as_str);
-        let contents: Vec<&str> = members.chain(values).collect();
         Self {
             name,
-            contents: if contents.len() > 1 { Words::of(contents) } else { Words::default() },
+            contents: Words::of(members.chain(values)),
             description: description.unwrap_or_default(),
             term: stray.place.term,
             types: stray.place.types - Types::of(&Value::Null),
@@ -249,12 +254,15 @@ impl Candidate for Profile {
         let interchangeable = same_schema && same_duty && !is_switch;
         let names_the_other = self.name.words.is_within(&new.description)
             || new.name.words.is_within(&self.description);
+        // Unrelated parameters share two words often enough: asc and desc, name and email.
+        let holds_the_same = self.contents.overlap(&new.contents) >= Some(0.6)
+            && self.contents.shared(&new.contents) >= if name > 0.0 { 2 } else { 3 };
         let likely = description.is_some_and(|overlap| overlap >= 0.6)
             || name >= 0.8 && said_alike(0.2)
             || interchangeable && said_alike(if self.required { 0.1 } else { 0.34 })
             || interchangeable && self.required && names_the_other
             || same_schema && self.distinctive
-            || self.contents.overlap(&new.contents) >= Some(0.6) && said_alike(0.2);
+            || holds_the_same && said_alike(0.2);
         let bonus = |holds: bool| if holds { 0.25 } else { 0.0 };
         let score = name + description.unwrap_or(0.0) + bonus(same_schema) + bonus(same_duty);
         (likely && self.types.meets(new.types)).then_some(score + 0.25)

@@ -1,19 +1,20 @@
 //! The rules for what a schema says without constraining: descriptions, defaults, deprecation
 //! and metadata. Each is compared where it applies, through `$ref` and wrappers.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde_json::Value;
 
 use super::Role;
-use super::alignment::{ROOT, SpotId};
+use super::alignment::{ROOT, SpotId, Step};
 use super::comparison::Comparison;
-use super::keywords::{is_note, subschemas};
+use super::keywords::is_note;
+use super::loose_notes;
 use super::node::Node;
 use super::place::Place;
 use super::sides::Sides;
 use crate::classify::prose::description_finding;
-use crate::classify::sameness::{canonical, same_note, same_value};
+use crate::classify::sameness::{canonical, note_key, same_note, same_value};
 use crate::classify::wording::{brief, code, field_of, list, pointer_to, verb};
 use crate::{Finding, Rule};
 
@@ -22,8 +23,15 @@ pub(super) fn compare(comparison: &mut Comparison) {
         return;
     }
     let mut metadata: Vec<(SpotId, Finding, String)> = Vec::new();
-    for (id, spot) in comparison.spots.iter().enumerate().filter(|(_, spot)| !spot.is_branch()) {
-        let notes = Notes::new(comparison, &spot.field, Sides::from_fn(|side| &spot.places[side]));
+    for (id, spot) in comparison.spots.iter().enumerate() {
+        let mut notes =
+            Notes::new(comparison, &spot.field, Sides::from_fn(|side| &spot.places[side]));
+        if let Some((parent, Step::Branch(_))) = spot.parent {
+            if !spot.places.old.is_apart_in(&comparison.spots[parent].places.old) {
+                continue;
+            }
+            notes.subject = format!("a variant of {}", notes.subject);
+        }
         let findings = [notes.description(), notes.default_value(), notes.deprecation()];
         metadata.extend(notes.metadata().map(|(finding, keyword)| (id, finding, keyword)));
         findings.into_iter().flatten().for_each(|finding| comparison.ledger.add(id, finding));
@@ -33,11 +41,11 @@ pub(super) fn compare(comparison: &mut Comparison) {
         .ledger
         .has(|it| !matches!(it.rule, Rule::SchemaRespelled | Rule::MetadataChanged))
     {
-        compare_unaligned(comparison);
+        loose_notes::compare_whole(comparison);
     }
 }
 
-/// The description and default of a renamed parameter. Its title follows its name, and is no news.
+/// The descriptions and defaults of a renamed parameter. Its title follows its name, and is no news.
 pub(super) fn compare_renamed(comparison: &mut Comparison, id: SpotId, from: usize, to: usize) {
     let spot = &comparison.spots[id];
     let Some(members) = &spot.members else { return };
@@ -45,7 +53,9 @@ pub(super) fn compare_renamed(comparison: &mut Comparison, id: SpotId, from: usi
     let field = field_of(&spot.field, old.name);
     let notes = Notes::new(comparison, &field, Sides { old: &old.place, new: &new.place });
     let findings = [notes.description(), notes.default_value(), notes.deprecation()];
-    findings.into_iter().flatten().for_each(|finding| comparison.ledger.add(id, finding));
+    let inside = loose_notes::inside(notes.places, &notes.subject);
+    let inside = inside.into_iter().map(|finding| finding.on_field(field.as_str()));
+    findings.into_iter().flatten().chain(inside).for_each(|it| comparison.ledger.add(id, it));
 }
 
 /// A generator that starts to write titles writes them everywhere, which is one cause.
@@ -62,50 +72,6 @@ fn tell_metadata(comparison: &mut Comparison, mut changes: Vec<(SpotId, Finding,
     comparison
         .ledger
         .add(ROOT, finding.with_detail(format!("It changed on {}.", list(subjects, "and"))));
-}
-
-/// The model also reads the texts that no field owns, such as those in unused `$defs`.
-fn compare_unaligned(comparison: &mut Comparison) {
-    let Comparison { role, schemas, ledger, .. } = comparison;
-    let only = |keyword| {
-        let all = Sides::from_fn(|side| every_note(schemas[side], keyword));
-        Sides::from_fn(|side| {
-            all[side].iter().find(|(key, _)| !all[side.other()].contains_key(*key)).map(|it| *it.1)
-        })
-    };
-    let whole = role.finding(Rule::MetadataChanged, "has other notes");
-    let subject = format!("a description in the {}", role.noun());
-    if let Sides { old: Some(Value::String(old)), new: Some(Value::String(new)) } =
-        only("description")
-        && let Some(finding) = description_finding(&subject, old, new)
-    {
-        ledger.add(ROOT, finding.at(whole.pointer.clone(), whole.new_pointer.clone()));
-    }
-    if let Sides { old: Some(old), new: Some(new) } = only("default") {
-        let finding = role.finding(Rule::DefaultValueChanged, "has another default");
-        ledger.add(ROOT, finding.with_values(Some(old.clone()), Some(new.clone())));
-    }
-    if !ledger.explains(ROOT) {
-        ledger.add(ROOT, whole);
-    }
-}
-
-fn every_note<'v>(schema: &'v Value, keyword: &str) -> BTreeMap<String, &'v Value> {
-    let mut notes = BTreeMap::new();
-    let mut waiting = vec![schema];
-    while let Some(schema) = waiting.pop() {
-        notes.extend(schema.get(keyword).map(|value| (identity(value), value)));
-        waiting.extend(subschemas(schema));
-    }
-    notes
-}
-
-/// A key that notes share when they differ only in whitespace at the ends of lines.
-fn identity(note: &Value) -> String {
-    match note {
-        Value::String(text) => text.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n"),
-        _ => canonical(note),
-    }
 }
 
 fn is_branch(node: &Node) -> bool {
@@ -128,8 +94,9 @@ impl<'p, 'a> Notes<'p, 'a> {
 
     fn written(&self, keyword: &str) -> Sides<Vec<Note<'p, 'a>>> {
         Sides::from_fn(|side| {
-            let Place { nodes, asides, .. } = self.places[side];
-            let nodes = nodes.iter().chain(asides.iter().filter(|_| keyword == "description"));
+            let place = self.places[side];
+            let nodes =
+                place.own_nodes().chain(place.asides.iter().filter(|_| keyword == "description"));
             let notes = nodes.filter_map(|it| Some((it, it.schema.get(keyword)?)));
             notes.filter(|(_, value)| is_note(keyword, value)).collect()
         })
@@ -143,7 +110,7 @@ impl<'p, 'a> Notes<'p, 'a> {
             return Vec::new();
         }
         // Notes that trade places between constants now say something else of each.
-        let key = |(node, note): &Note| (node.schema.get("const").map(canonical), identity(note));
+        let key = |(node, note): &Note| (node.schema.get("const").map(canonical), note_key(note));
         let only: Sides<Vec<Note>> = Sides::from_fn(|side| {
             let others: BTreeSet<_> = written[side.other()].iter().map(key).collect();
             // A note that came or went with its constant is part of that change.
@@ -170,7 +137,11 @@ impl<'p, 'a> Notes<'p, 'a> {
     }
 
     fn branches_differ(&self) -> bool {
-        self.places.old.branch_count() != self.places.new.branch_count()
+        let counts = Sides::from_fn(|side| {
+            let branches = self.places[side].own_nodes().filter(|node| is_branch(node));
+            branches.filter(|node| node.schema["type"] != "null").count().max(1)
+        });
+        counts.old != counts.new
     }
 
     fn placed(&self, finding: Finding, keyword: &str, notes: &Sides<Option<Note>>) -> Finding {
@@ -247,13 +218,16 @@ impl<'p, 'a> Notes<'p, 'a> {
 
     /// A finding for each other note that changed, with its keyword.
     fn metadata(&self) -> impl Iterator<Item = (Finding, String)> {
-        let nodes = self.places.old.nodes.iter().chain(&self.places.new.nodes);
+        let Sides { old, new } = self.places;
+        let nodes = old.own_nodes().chain(new.own_nodes());
         let notes = nodes.filter_map(|node| node.schema.as_object()).flatten();
         let keywords: BTreeSet<&str> = notes
             .filter(|(keyword, value)| is_note(keyword, value))
             .map(|(keyword, _)| keyword.as_str())
             .filter(|keyword| !["description", "default", "deprecated"].contains(keyword))
-            .filter(|keyword| *keyword != "discriminator" || !self.branches_differ())
+            .filter(|keyword| {
+                *keyword != "discriminator" || old.branch_count() == new.branch_count()
+            })
             .collect();
         keywords.into_iter().filter_map(|keyword| {
             let notes = self.changes(keyword).into_iter().next()?;

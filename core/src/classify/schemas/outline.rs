@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashSet;
 
-use super::keywords::{CONDITIONS, OF_ARRAYS, OF_OBJECTS, is_constraint};
+use super::keywords::{CONDITIONS, OF_ARRAYS, OF_OBJECTS, is_constraint, is_note};
 use super::node::Node;
 use super::place::{Declaration, Place, unwrap_all};
 use super::solver::Solver;
@@ -18,6 +18,8 @@ pub(super) struct Outline<'a> {
     pub(super) choice: Vec<Node<'a>>,
     /// These apply on a condition: `then`, `else`, dependent schemas, further unions.
     pub(super) conditional: Vec<Node<'a>>,
+    /// The branches of that union that declare no member.
+    pub(super) free_form: Vec<Node<'a>>,
 }
 
 impl<'a> Outline<'a> {
@@ -48,6 +50,13 @@ impl<'a> Outline<'a> {
         outline
     }
 
+    /// A branch of a union, with any union of its own dissolved.
+    pub(super) fn of_branch(solver: &mut Solver<'a>, branch: &Node<'a>, kind: Types) -> Self {
+        let mut outline = Self::new(solver, &branch.clone().into(), kind);
+        outline.dissolve(solver, |_| true);
+        outline
+    }
+
     fn add_union(
         &mut self,
         solver: &mut Solver<'a>,
@@ -59,7 +68,9 @@ impl<'a> Outline<'a> {
         if branches.len() <= 1 {
             parts.extend(branches);
         } else if self.choice.is_empty() && has_structure(solver, &branches) {
-            self.choice = branches;
+            self.choice = flatten(solver, branches, kind);
+            self.free_form =
+                self.choice.iter().filter(|it| names_nothing(solver, it)).cloned().collect();
         } else {
             self.conditional.extend(branches);
         }
@@ -74,9 +85,10 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// Treats the union's branches as conditions, for when the other side has none to pair them with.
-    pub(super) fn dissolve_choice(&mut self, solver: &Solver<'a>) {
-        self.conditional.extend(unwrap_all(solver, std::mem::take(&mut self.choice)));
+    /// Treats some of the union's branches as conditions, as there are none to pair them with.
+    pub(super) fn dissolve(&mut self, solver: &Solver<'a>, which: impl Fn(&Node) -> bool) {
+        let branches = self.choice.extract_if(.., |branch| which(branch)).collect();
+        self.conditional.extend(unwrap_all(solver, branches));
     }
 
     /// Whether members, items and `required` are all there is to it.
@@ -120,6 +132,13 @@ impl<'a> Outline<'a> {
         self.parts.iter().map(|part| tuple(part).count()).max().unwrap_or(0)
     }
 
+    pub(super) fn has_room_for(&self, index: usize) -> bool {
+        self.parts
+            .iter()
+            .filter_map(|it| it.schema["maxItems"].as_u64())
+            .all(|it| it > index as u64)
+    }
+
     pub(super) fn item(&self, index: usize) -> Declaration<'a> {
         self.declaration(|node| {
             let keyword = tuple_keyword(node);
@@ -151,4 +170,39 @@ fn has_structure<'a>(solver: &Solver<'a>, branches: &[Node<'a>]) -> bool {
             || is_constraint(&node.schema["additionalProperties"])
     };
     branches.iter().any(|branch| unwrap_all(solver, vec![branch.clone()]).iter().any(describes))
+}
+
+/// Puts the branches of a branch that is only a union in its place.
+fn flatten<'a>(solver: &mut Solver<'a>, branches: Vec<Node<'a>>, kind: Types) -> Vec<Node<'a>> {
+    let (mut flat, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut waiting: Vec<Node> = branches.into_iter().rev().collect();
+    while let Some(branch) = waiting.pop() {
+        if !seen.insert(branch.address()) || !solver.types_of(&branch).meets(kind) {
+            continue;
+        }
+        match inner_branches(solver, &branch) {
+            Some(inner) => waiting.extend(inner.into_iter().rev()),
+            None => flat.push(branch),
+        }
+    }
+    flat
+}
+
+fn inner_branches<'a>(solver: &Solver<'a>, branch: &Node<'a>) -> Option<Vec<Node<'a>>> {
+    let only_keyword = |node: &Node<'a>| {
+        let keywords = node.schema.as_object()?.iter();
+        let mut constraints = keywords.filter(|(key, it)| *key != "type" && !is_note(key, it));
+        constraints.next().filter(|_| constraints.next().is_none()).map(|(key, _)| key.as_str())
+    };
+    let node = match only_keyword(branch)? {
+        "$ref" => solver.target_of(branch)?,
+        _ => branch.clone(),
+    };
+    let union = only_keyword(&node).filter(|it| matches!(*it, "anyOf" | "oneOf"))?;
+    Some(node.list(union).collect())
+}
+
+fn names_nothing<'a>(solver: &Solver<'a>, branch: &Node<'a>) -> bool {
+    let nodes = unwrap_all(solver, vec![branch.clone()]);
+    nodes.iter().all(|node| node.declared_names().chain(node.required_names()).next().is_none())
 }

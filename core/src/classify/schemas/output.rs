@@ -130,7 +130,12 @@ fn judge_containers(comparison: &mut Comparison, id: SpotId) {
     }
     for kind in [Types::OBJECT, Types::ARRAY] {
         if let Some(gap) = comparison.remaining_gap(id, New, kind) {
-            let (rule, predicate) = widening(comparison, &gap);
+            let tuples = Sides::from_fn(|side| comparison.spots[id].places[side].tuple_length());
+            let (rule, predicate) =
+                match kind == Types::ARRAY && (1..tuples.old).contains(&tuples.new) {
+                    true => (Rule::OutputTypeChanged, "has lost an item"),
+                    false => widening(comparison, &gap),
+                };
             comparison.tell_remainder(id, kind, rule, predicate, gap);
         } else if let Some(gap) = comparison.remaining_gap(id, Old, kind) {
             comparison.tell_remainder(id, kind, Rule::OutputConstraintTightened, NARROWED, gap);

@@ -32,6 +32,8 @@ pub(super) struct Place<'a> {
     pub(super) nodes: Vec<Node<'a>>,
     /// The tests and conditions written on those. No other place stands for them.
     pub(super) asides: Vec<Node<'a>>,
+    /// Of the nodes, those in branches that are compared by themselves, or that came or went.
+    apart: FxHashSet<*const Value>,
     pub(super) term: Term,
     pub(super) types: Types,
 }
@@ -45,12 +47,39 @@ impl<'a> Place<'a> {
             false => (types.fold(Types::ALL, |all, more| all & more), solver.all(terms)),
         };
         let nodes = unwrap_all(solver, declaration.nodes.clone());
-        let asides = nodes.iter().flat_map(|node| ASIDES.iter().filter_map(|it| node.child(it)));
-        Self { declaration, asides: asides.collect(), nodes, term, types }
+        Self {
+            declaration,
+            asides: asides_of(&nodes),
+            apart: FxHashSet::default(),
+            nodes,
+            term,
+            types,
+        }
     }
 
     pub(super) fn entry(&self) -> Option<&Node<'a>> {
         self.declaration.nodes.first()
+    }
+
+    pub(super) fn set_apart(&mut self, nodes: Vec<Node<'a>>) {
+        self.apart.extend(nodes.iter().map(Node::address));
+        let own = self.nodes.iter().filter(|it| !self.apart.contains(&it.address()));
+        self.asides = asides_of(own);
+    }
+
+    pub(super) fn is_apart_in(&self, union: &Self) -> bool {
+        self.entry().is_some_and(|node| union.apart.contains(&node.address()))
+    }
+
+    /// The nodes whose notes describe this place.
+    pub(super) fn own_nodes(&self) -> impl Iterator<Item = &Node<'a>> {
+        self.nodes.iter().filter(|node| !self.apart.contains(&node.address()))
+    }
+
+    /// The length of the longest tuple.
+    pub(super) fn tuple_length(&self) -> usize {
+        let tuples = self.values_of("prefixItems").chain(self.values_of("items"));
+        tuples.filter_map(Value::as_array).map(Vec::len).max().unwrap_or(0)
     }
 
     /// Every value written for `keyword`, outermost first.
@@ -82,6 +111,10 @@ impl<'a> Place<'a> {
         let unions = self.values_of("anyOf").chain(self.values_of("oneOf"));
         unions.filter_map(Value::as_array).map(Vec::len).sum()
     }
+}
+
+fn asides_of<'n, 'a: 'n>(nodes: impl IntoIterator<Item = &'n Node<'a>>) -> Vec<Node<'a>> {
+    nodes.into_iter().flat_map(|node| ASIDES.iter().filter_map(|it| node.child(it))).collect()
 }
 
 /// `nodes` and all that they wrap through `$ref`, `allOf`, `anyOf` and `oneOf`, each once.

@@ -6,19 +6,30 @@ use serde_json::{Map, Value, json};
 use super::alignment::Spot;
 use super::comparison::Comparison;
 use super::keywords::{self, Holds, OF_ARRAYS, OF_SCALARS, allows_nothing};
+use super::outline::Outline;
+use super::solver::Solver;
+use super::tags::{self, Tags};
 use super::types::Types;
 use crate::schema::Term;
+
+/// Each variant lists the tags of all the others.
+const VARIANTS_AT_MOST: usize = 200;
 
 impl Comparison<'_> {
     /// The results that have the old schema's shape. Most edits never need it.
     pub(super) fn old_shape(&mut self) -> Term {
         let Self { old_shape, solver, schemas, spots, .. } = self;
-        *old_shape.get_or_insert_with(|| solver.fragment(&shape_of(schemas.old, spots)))
+        *old_shape.get_or_insert_with(|| {
+            let mut shape = with_new_fields(schemas.old, spots);
+            spots.iter().for_each(|spot| keep_variants_apart(solver, spot, &mut shape));
+            relax(&mut shape);
+            solver.fragment(&shape)
+        })
     }
 }
 
-/// The shape of `old`, in which the fields that only the new schema declares may be anything.
-fn shape_of(old: &Value, spots: &[Spot]) -> Value {
+/// `old`, in which the fields that only the new schema declares may be anything.
+fn with_new_fields(old: &Value, spots: &[Spot]) -> Value {
     let mut shape = old.clone();
     let objects = spots.iter().filter_map(|spot| spot.members.as_ref());
     for members in objects.filter(|members| !members.rosters.old.is_map) {
@@ -31,8 +42,30 @@ fn shape_of(old: &Value, spots: &[Spot]) -> Value {
             }
         }
     }
-    relax(&mut shape);
     shape
+}
+
+/// Readers go by a tag. It may gain values, but not one that stands for another variant's shape.
+fn keep_variants_apart<'a>(solver: &mut Solver<'a>, spot: &Spot<'a>, shape: &mut Value) {
+    let union = Outline::new(solver, &spot.places.old.declaration, Types::OBJECT).choice;
+    if union.len() > VARIANTS_AT_MOST {
+        return;
+    }
+    let tags_of = |branch| {
+        let outline = Outline::of_branch(solver, branch, Types::OBJECT);
+        tags::of(solver, &outline)
+    };
+    let variants: Vec<Tags> = union.iter().map(tags_of).collect();
+    let Some(name) = tags::discriminator(&[&Vec::from_iter(&variants)]) else { return };
+    let all = || variants.iter().filter_map(|tags| tags.get(name));
+    for own in all() {
+        let values = all().flat_map(|tag| &tag.values);
+        let rivals = values.filter(|(key, _)| !own.values.contains_key(*key)).map(|(_, it)| it);
+        if let Some(Value::Object(keywords)) = shape.pointer_mut(&own.node.pointer) {
+            // Under `if`, as relaxing drops a `not`.
+            add_part(keywords, json!({ "if": { "enum": Vec::from_iter(rivals) }, "then": false }));
+        }
+    }
 }
 
 fn relax(schema: &mut Value) {

@@ -27,7 +27,10 @@ pub(super) fn explain(error: &ValidationError<'_>, patterns: &Patterns) -> Vec<R
     match error.kind() {
         Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
             match closest(error, context) {
-                Some(branch) => branch.iter().flat_map(|it| explain(it, patterns)).collect(),
+                Some(branch) => match unlisted(error, context) {
+                    Some(refusal) => vec![refusal],
+                    None => branch.iter().flat_map(|it| explain(it, patterns)).collect(),
+                },
                 None => {
                     let types =
                         context.iter().flatten().flat_map(|error| wanted_types(error.kind()));
@@ -52,18 +55,60 @@ fn closest<'e>(
     branches: &'e [Vec<ValidationError<'static>>],
 ) -> Option<&'e Vec<ValidationError<'static>>> {
     let here = union.instance_path().as_str();
-    let is_mistyped = |error: &ValidationError<'_>| {
-        matches!(error.kind(), Kind::Type { .. }) && error.instance_path().as_str() == here
-    };
     let is_other_tag = |error: &&ValidationError<'_>| {
-        let is_constant = match error.kind() {
-            Kind::Enum { options } => options.as_array().is_some_and(|list| list.len() == 1),
-            kind => matches!(kind, Kind::Constant { .. }),
-        };
-        is_constant && error.instance_path().as_str() != here
+        listed(error).is_some_and(|it| it.len() == 1) && error.instance_path().as_str() != here
     };
-    let typed = branches.iter().filter(|errors| !errors.iter().any(is_mistyped));
-    typed.min_by_key(|errors| (errors.iter().filter(is_other_tag).count(), errors.len()))
+    // A value that has a branch's members, but not their values, was meant for that branch.
+    let is_about_members = |error: &&ValidationError<'_>| error.instance_path().as_str() == here;
+    of_its_type(union, branches).min_by_key(|errors| {
+        let other_tags = errors.iter().filter(is_other_tag).count();
+        (other_tags, errors.len(), errors.iter().filter(is_about_members).count())
+    })
+}
+
+fn of_its_type<'e>(
+    union: &ValidationError<'_>,
+    branches: &'e [Vec<ValidationError<'static>>],
+) -> impl Iterator<Item = &'e Vec<ValidationError<'static>>> {
+    let is_mistyped = |error: &ValidationError<'_>| {
+        matches!(error.kind(), Kind::Type { .. }) && error.instance_path() == union.instance_path()
+    };
+    branches.iter().filter(move |errors| !errors.iter().any(is_mistyped))
+}
+
+/// A value, or a tag in it, that none of several branches lists.
+fn unlisted(
+    union: &ValidationError<'_>,
+    branches: &[Vec<ValidationError<'static>>],
+) -> Option<Refusal> {
+    let branches: Vec<_> = of_its_type(union, branches).collect();
+    let [first, _, ..] = branches.as_slice() else { return None };
+    first.iter().filter(|error| listed(error).is_some()).find_map(|error| {
+        let mut options: Vec<Value> = Vec::new();
+        for errors in &branches {
+            let mut there = errors.iter().filter(|it| it.instance_path() == error.instance_path());
+            options.extend_from_slice(there.find_map(listed)?);
+        }
+        options.dedup();
+        Some(Refusal {
+            instance_pointer: error.instance_path().to_string(),
+            keyword: "enum".into(),
+            message: format!(
+                "{} is not one of {}",
+                quoted(error.instance()),
+                quoted(&options.into())
+            ),
+        })
+    })
+}
+
+/// The values that a failed `enum` or `const` lists.
+fn listed<'e>(error: &'e ValidationError<'_>) -> Option<&'e [Value]> {
+    match error.kind() {
+        Kind::Enum { options } => options.as_array().map(Vec::as_slice),
+        Kind::Constant { expected_value } => Some(std::slice::from_ref(expected_value)),
+        _ => None,
+    }
 }
 
 fn message(error: &ValidationError<'_>, patterns: &Patterns) -> String {
