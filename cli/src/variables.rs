@@ -2,6 +2,9 @@
 
 use sentinel_core::config;
 
+/// A shorter value is no secret, and would be found in any message.
+const SHORTEST_CONCEALED: usize = 4;
+
 /// The process's variables, less those that count as unset, such as a CI job's own token.
 #[derive(Clone, Default)]
 pub(crate) struct Variables {
@@ -17,16 +20,27 @@ impl Variables {
         self.expand_noting(text, |_, _| {})
     }
 
+    /// `message`, with the values of the variables of `written` put back as `${NAME}`.
+    pub(crate) fn conceal(&self, written: &str, message: String) -> String {
+        config::variables(written).fold(message, |message, (name, _)| match self.value(name) {
+            Some(value) if value.len() >= SHORTEST_CONCEALED => {
+                message.replace(&value, &format!("${{{name}}}"))
+            }
+            _ => message,
+        })
+    }
+
+    fn value(&self, name: &str) -> Option<String> {
+        std::env::var(name).ok().filter(|_| !self.is_hidden(name))
+    }
+
     /// As [`Self::expand`], and gives `note` the name and the value of each variable that is used.
     pub(crate) fn expand_noting(
         &self,
         text: &str,
         note: impl Fn(&str, &str),
     ) -> Result<String, String> {
-        let lookup = |name: &str| {
-            let value = std::env::var(name).ok().filter(|_| !self.is_hidden(name));
-            value.inspect(|value| note(name, value))
-        };
+        let lookup = |name: &str| self.value(name).inspect(|value| note(name, value));
         config::expand(text, lookup).map_err(|unset| unset.to_string())
     }
 }

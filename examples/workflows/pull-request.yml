@@ -22,6 +22,5 @@ jobs:
           persist-credentials: false
       - uses: OWNER/REPO@v0
         with:
-          fail-on: MAJOR
           base: HEAD^1
           comment: true

@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use sentinel_core::Severity;
 use sentinel_core::contract::{Contract, Tool};
-use sentinel_core::report::{Change, ServerReport};
+use sentinel_core::report::{self, Change, ServerReport};
 
 use super::activity::Tone;
 
@@ -75,11 +74,6 @@ impl Server {
     }
 }
 
-/// Counts by severity, worst first.
-pub(super) fn tally<'a>(changes: impl IntoIterator<Item = &'a Change> + Clone) -> String {
-    let counts = [Severity::Major, Severity::Minor, Severity::Patch].map(|severity| {
-        let count = changes.clone().into_iter().filter(|it| it.severity == severity).count();
-        (count > 0).then(|| format!("{count} {}", severity.as_str().to_lowercase()))
-    });
-    counts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+pub(super) fn tally<'a>(changes: impl IntoIterator<Item = &'a Change>) -> String {
+    report::tally(changes).to_lowercase()
 }

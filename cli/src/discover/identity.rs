@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use sentinel_core::config::expand;
 
-use super::{Server, Slot, secrets};
+use super::{Server, Slot};
+use crate::credentials::scan;
 
 /// Stands for any secret or variable.
 const BLANK: &str = "\0";
@@ -49,7 +50,7 @@ impl Identity {
 }
 
 fn blanked(slot: Slot<'_>, text: &str) -> String {
-    let text = secrets::replace(text, &secrets::find(slot, text), |_| BLANK.into());
+    let text = scan::replace(text, &slot.secrets(text), |_| BLANK.into());
     // A URL or a command that is all one variable says nothing but that variable's name.
     if matches!(slot, Slot::Url | Slot::Command) && text.starts_with("${") {
         return text;

@@ -6,8 +6,8 @@ use sentinel_core::config::{Config, variables};
 
 use super::identity::Identity;
 use super::references::variable_name;
-use super::secrets::{self, Secret};
 use super::{Found, Server, Slot};
+use crate::credentials::scan::{self, Secret};
 
 pub(super) fn merge(entries: Vec<Found>, config: &Config) -> Vec<Found> {
     let mut servers = without_duplicates(entries);
@@ -119,7 +119,7 @@ fn replace_secrets(found: &mut Found, names: &mut VariableNames) {
     let files: BTreeSet<_> = sources.iter().map(|source| source.file.as_str()).collect();
     let files = Vec::from_iter(files).join(" or ");
     entry.rewrite(|slot, text| {
-        let mut within = secrets::find(slot, text);
+        let mut within = slot.secrets(text);
         // `DATABASE_URL` is easier to set whole than the password inside it.
         if let Slot::Variable(name) = slot
             && !within.is_empty()
@@ -127,7 +127,7 @@ fn replace_secrets(found: &mut Found, names: &mut VariableNames) {
         {
             within = vec![Secret { range: 0..text.len(), name: name.into() }];
         }
-        secrets::replace(text, &within, |secret| {
+        scan::replace(text, &within, |secret| {
             let is_token = secret.name.eq_ignore_ascii_case("authorization");
             let role = if is_token { "token" } else { secret.name.trim_start_matches("X-") };
             let variable = names.choose(&secret.name, server, role, &text[secret.range.clone()]);

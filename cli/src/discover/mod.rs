@@ -9,7 +9,6 @@ mod listing;
 mod locations;
 mod merge;
 mod references;
-pub(crate) mod secrets;
 mod server;
 mod switches;
 pub(crate) mod workflow;

@@ -6,6 +6,7 @@ use sentinel_core::config::{Endpoint, RemoteTransport, ServerConfig, variables};
 use serde::{Serialize, Serializer};
 
 use super::wrappers::program_name;
+use crate::credentials::scan::{self, Secret};
 
 /// It has a command or a URL, and serializes as its entry.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -67,6 +68,19 @@ pub(crate) enum Slot<'a> {
 }
 
 impl Slot<'_> {
+    /// The literal secrets of a text that stands here.
+    pub(crate) fn secrets(self, text: &str) -> Vec<Secret> {
+        match self {
+            Self::Folder | Self::OAuth("clientId") => Vec::new(),
+            Self::Url => scan::in_url(text),
+            Self::Command => scan::in_value("", text),
+            Self::Argument(name)
+            | Self::Variable(name)
+            | Self::Header(name)
+            | Self::OAuth(name) => scan::in_value(name, text),
+        }
+    }
+
     /// The place in words, for the user to find it.
     pub(crate) fn describe(self) -> String {
         match self {

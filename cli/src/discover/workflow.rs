@@ -53,7 +53,10 @@ pub(crate) fn text(config: &Config, folder: &Path, config_path: &Path) -> String
         text.push_str("      - uses: astral-sh/setup-uv@v7\n");
     }
     let _ = writeln!(text, "      - uses: {repository}@v{}", env!("CARGO_PKG_VERSION"));
-    text.push_str("        with:\n          fail-on: MAJOR\n");
+    // No `fail-on`, which would outrank the config's threshold.
+    if !folder.as_os_str().is_empty() || config_path != Path::new(DEFAULT_CONFIG) {
+        text.push_str("        with:\n");
+    }
     if !folder.as_os_str().is_empty() {
         let _ = writeln!(text, "          working-directory: {}", quoted(folder));
     }

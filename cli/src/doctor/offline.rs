@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::checkup::Check;
 use super::{live, pinning};
-use crate::discover::{Server, secrets};
+use crate::discover::Server;
 use crate::mcp;
 use crate::operations::fetch::Target;
 use crate::project::Project;
@@ -42,13 +42,7 @@ fn endpoint(server: &Server, target: &Target) -> Check {
             Check::failed("url", error.to_string(), "correct its \"url\" or \"headers\"")
         }
         Err(error) => {
-            let remedy = match server.program().as_deref() {
-                Some("npx" | "npm" | "node") => {
-                    "install Node.js, or correct \"command\" and \"cwd\""
-                }
-                Some("uvx" | "uv") => "install uv, or correct \"command\" and \"cwd\"",
-                _ => "install the program, or correct \"command\" and \"cwd\"",
-            };
+            let remedy = "install the program, or correct \"command\" and \"cwd\"";
             Check::failed("command", error.to_string(), remedy)
         }
     }
@@ -57,7 +51,7 @@ fn endpoint(server: &Server, target: &Target) -> Check {
 fn literal_secrets(server: &Server) -> Vec<Check> {
     let mut places = BTreeSet::new();
     server.visit(|slot, text| {
-        if !secrets::find(slot, text).is_empty() {
+        if !slot.secrets(text).is_empty() {
             places.insert(slot.describe());
         }
     });

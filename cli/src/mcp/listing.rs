@@ -116,14 +116,16 @@ async fn identified(
     let List { name, identity, .. } = *list;
     let mut items = pager.read(list, required).await?;
     let served = items.len();
-    items.retain(|item| item[identity].is_string());
-    if items.len() < served {
-        let problem = format!("{} of {served} {name} have no \"{identity}\"", served - items.len());
-        if items.is_empty() {
+    let nameless = items.iter().filter(|item| !item[identity].is_string()).count();
+    if nameless > 0 {
+        let problem = format!("{nameless} of {served} {name} have no \"{identity}\"");
+        if nameless == served {
             return Err(Failure::new(problem).during(list.method));
         }
-        pager.warnings.push(format!("{problem}, and are left out"));
+        pager.warnings.push(problem);
     }
+    // As in a saved listing, a tool is kept without a name: a model may still be shown its text.
+    items.retain(|item| item[identity].is_string() || item.is_object() && list.key == TOOLS.key);
     items.sort_by(|a, b| a[identity].as_str().cmp(&b[identity].as_str()));
     Ok(items)
 }

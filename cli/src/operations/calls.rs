@@ -37,7 +37,12 @@ impl CallLog {
 
     /// The copy has no name, so the calls stay private.
     fn of_pipe(name: String, pipe: impl Read + 'static) -> io::Result<Self> {
-        Ok(Self { name, pipe: Some(Box::new(pipe)), file: tempfile::tempfile()? })
+        let no_copy = |cause| {
+            io::Error::other(format!(
+                "no copy can be kept in the temporary folder (TMPDIR): {cause}"
+            ))
+        };
+        Ok(Self { name, pipe: Some(Box::new(pipe)), file: tempfile::tempfile().map_err(no_copy)? })
     }
 
     pub(super) fn replay(&mut self, pair: &Pair<'_>) -> Result<Replay, Error> {

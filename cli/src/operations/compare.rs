@@ -163,7 +163,7 @@ fn with_own_calls(project: &Project, pair: &Pair<'_>) -> ServerReport {
     let replay = configured.map(|typed| {
         let path = project.configured_path(typed)?;
         let replay = CallLog::open(typed.as_ref(), &path).and_then(|mut log| log.replay(pair));
-        replay.map_err(|error| error.to_string())
+        replay.map_err(|error| project.variables().conceal(typed, error.to_string()))
     });
     match replay.transpose() {
         Ok(replay) => judge(project, pair, replay.unwrap_or_default()),

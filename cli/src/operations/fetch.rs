@@ -60,9 +60,11 @@ impl Target {
     }
 
     pub(crate) async fn fetch(mut self, cancel: CancellationToken, progress: &Progress) -> Answer {
-        if let Endpoint::File(path) = &self.server.endpoint {
-            let path = self.locate(path)?;
-            let reading = runtime::blocking(move || self.read_saved(&path));
+        if let Endpoint::File(written) = &self.server.endpoint {
+            let (path, written) = (self.locate(written)?, written.clone());
+            let reading = runtime::blocking(move || {
+                self.read_saved(&path).map_err(|it| self.options.variables.conceal(&written, it))
+            });
             return cancel.run_until_cancelled(reading).await.unwrap_or(Err("interrupted".into()));
         }
         let spinner = progress.start(&self.name);

@@ -142,3 +142,16 @@ fn odd_tools_are_locked_as_served_with_a_warning() {
     folder.run("snapshot").exits(0).says("bare").says("invalid").says("twin").says("4 tools");
     folder.run("check --fail-on patch").exits(0);
 }
+
+#[test]
+fn a_variable_in_a_path_is_not_printed() {
+    let folder = Folder::with_saved(&["a"]).locked();
+    for server in
+        [json!({ "file": "${KEY}.json" }), json!({ "file": "a.json", "calls": "${KEY}.json" })]
+    {
+        folder.write(CONFIG, json!({ "servers": { "a": server } }));
+        let run = Run::from(folder.command("check").env("KEY", "s3cret").output().unwrap());
+        let run = run.exits(2).says("${KEY}.json");
+        assert!(!(run.stdout + &run.stderr).contains("s3cret"));
+    }
+}

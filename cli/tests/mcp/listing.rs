@@ -122,7 +122,7 @@ fn odd_tools_are_kept_as_served_and_do_not_spoil_the_list() {
     project.run("snapshot", 0).says("1 of 3 tools have no \"name\"");
     let tools = &project.locked()["tools"];
     assert_eq!(tools["empty"]["x-vendor"].to_string(), "1180591620717411303425");
-    assert!(tools["cut"].is_object());
+    assert!(tools["cut"].is_object() && tools[""].is_object());
 }
 
 const WHOLE_CONTRACT: &str = "capabilities.update(prompts={}, resources={})

@@ -83,6 +83,18 @@ fn secrets_among_the_arguments_are_not_locked() {
 }
 
 #[test]
+fn a_secret_inside_a_value_or_in_a_default_is_not_locked() {
+    let env = json!({ "HEADERS": "${HEADERS}", "DB": "${DB_PASSWORD:-hunter22}" });
+    let project =
+        Project::mock("on('tools/list')(lambda _: tools('in-json-7 hunter22 /srv/app-1'))")
+            .with("env", env)
+            .with("inheritEnv", true)
+            .env("PWD", "/srv/app-1")
+            .env("HEADERS", r#"{"Authorization": "Bearer in-json-7"}"#);
+    assert_eq!(project.lock_tools(), ["[redacted] [redacted] /srv/app-1"]);
+}
+
+#[test]
 fn a_hidden_variable_that_the_server_knows_anyway_is_not_locked() {
     // Cargo sets the variable for this process, and the mock finds its value in its own path.
     let project = Project::mock("on('tools/list')(lambda _: tools(sys.argv[0]))");

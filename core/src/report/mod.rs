@@ -21,6 +21,8 @@ pub use model::{ContextSize, Outcome, Report, ServerReport, Status};
 pub use options::{Detail, Format, RenderOptions};
 pub use places::{Place, Places};
 pub use version::{Bump, VersionAdvice};
+#[doc(hidden)]
+pub use wording::tally;
 
 use serde::Serialize;
 

@@ -22,7 +22,7 @@ pub(super) fn worst_first(report: &Report) -> Vec<&ServerReport> {
 }
 
 /// `2 MAJOR, 1 PATCH`.
-pub(super) fn tally<'a>(changes: impl IntoIterator<Item = &'a Change>) -> String {
+pub fn tally<'a>(changes: impl IntoIterator<Item = &'a Change>) -> String {
     let mut counts = [(Severity::Major, 0), (Severity::Minor, 0), (Severity::Patch, 0)];
     for change in changes {
         for (severity, count) in &mut counts {

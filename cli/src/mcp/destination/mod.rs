@@ -6,7 +6,7 @@ mod remote;
 
 use std::path::PathBuf;
 
-use sentinel_core::config::{Endpoint, ServerConfig};
+use sentinel_core::config::{self, Endpoint, ServerConfig};
 
 pub(super) use self::launch::Launch;
 pub(super) use self::remote::Remote;
@@ -59,6 +59,9 @@ struct Resolver<'a> {
 
 impl Resolver<'_> {
     fn expand(&self, text: &str) -> Result<String, Failure> {
+        for (name, default) in config::variables(text) {
+            self.secrets.add(name, default.unwrap_or_default(), Origin::Literal);
+        }
         let learn = |name: &str, value: &str| self.secrets.add(name, value, Origin::Variable);
         self.options.variables.expand_noting(text, learn).map_err(Failure::new)
     }

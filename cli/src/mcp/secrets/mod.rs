@@ -11,7 +11,7 @@ use url::{Url, form_urlencoded};
 
 pub(super) use self::sensitivity::Origin;
 use self::sensitivity::{Sensitivity, sensitivity};
-use crate::credentials::names_credential;
+use crate::credentials::{names_credential, scan};
 
 pub(super) const MASK: &str = "[redacted]";
 
@@ -35,6 +35,18 @@ struct Secret {
 impl Secrets {
     /// Learns the value of a variable, header, flag or parameter, and any secret inside it.
     pub(super) fn add(&self, name: &str, value: &str, origin: Origin) {
+        self.add_whole(name, value, origin);
+        // The shell's `PWD` is no password.
+        self.add_within(if name == "PWD" { "" } else { name }, value);
+    }
+
+    fn add_within(&self, name: &str, text: &str) {
+        for secret in scan::in_value(name, text) {
+            self.add_credential(&text[secret.range]);
+        }
+    }
+
+    fn add_whole(&self, name: &str, value: &str, origin: Origin) {
         let value = value.trim();
         if let Some(token) = sensitivity::token_after_scheme(value) {
             return self.add_credential(token);
@@ -61,7 +73,7 @@ impl Secrets {
     }
 
     pub(super) fn add_credential(&self, value: &str) {
-        self.add("secret", value, Origin::Literal);
+        self.add_whole("secret", value, Origin::Literal);
     }
 
     /// Learns secrets from `--token VALUE`, `--token=VALUE`, `Name: VALUE`, URLs and known keys.
@@ -72,6 +84,7 @@ impl Secrets {
             if names_credential(flag) && !argument.starts_with('-') {
                 self.add(flag, argument, Origin::Literal);
             }
+            self.add_within(flag, argument);
             // The value may be a pair in turn, as in `--header=Name: VALUE`.
             self.add_argument(argument);
             self.add_argument(value);
@@ -83,8 +96,6 @@ impl Secrets {
         let (name, value) = text.split_once(['=', ':']).unwrap_or_default();
         if names_credential(name) && !name.contains(['/', ' ']) {
             self.add(name, value, Origin::Literal);
-        } else if sensitivity::is_known_key(text) {
-            self.add_credential(text);
         }
         self.add_url(text);
     }
@@ -243,8 +254,15 @@ mod tests {
             "--token=second-2",
             "Authorization: Bearer third-3",
             "postgres://me:four%40th@db/app?sslmode=require&password=fifth-5",
+            "--pwd",
+            "sixth-6",
+            "https://h.example/s/q7Zp2Lm9Xv4Rt8Kc1/mcp",
+            "eyJhbGci.eyJzdWIi.Abc",
         ];
         secrets.add_arguments(&arguments.map(String::from));
+        for secret in ["sixth-6", "q7Zp2Lm9Xv4Rt8Kc1", "eyJhbGci.eyJzdWIi.Abc"] {
+            assert_eq!(secrets.mask_message(secret), MASK);
+        }
         assert_eq!(
             secrets
                 .mask_message("some-server@1.2.3 first-1 second-2 third-3 four@th fifth-5 require"),

@@ -3,7 +3,7 @@
 //! Masking too much in a message costs little. In a contract it hides real changes and invents
 //! others, so a value that could be an ordinary word is left alone there.
 
-use crate::credentials::{is_scheme, key_body, listed, names_credential, names_setting, words};
+use crate::credentials::{is_known_key, is_scheme, listed, names_credential, names_setting, words};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Origin {
@@ -23,19 +23,11 @@ pub(super) struct Sensitivity {
 
 const HARMLESS_VALUES: &str = "auto debug default development disabled enabled error false info none \
     null placeholder production trace true verbose warn warning";
-const SHORTEST_KNOWN_KEY: usize = 20;
 
 /// The `abc` of `Bearer abc`.
 pub(super) fn token_after_scheme(value: &str) -> Option<&str> {
     let (scheme, token) = value.split_once(' ')?;
     (is_scheme(scheme) && !token.trim().contains(' ')).then_some(token)
-}
-
-/// Whether the value is the key of a well-known service, and not a name that begins like one.
-pub(super) fn is_known_key(value: &str) -> bool {
-    key_body(value).is_some()
-        && value.len() >= SHORTEST_KNOWN_KEY
-        && !value.contains([' ', '/', '.'])
 }
 
 /// Judges by the value alone, unless it is a path, a URL or prose.
@@ -47,7 +39,8 @@ fn looks_like_credential(value: &str) -> bool {
     let mut runs = value.split(|c: char| !c.is_ascii_alphanumeric());
     !value.contains([' ', '/', '\\'])
         && (runs.any(|run| run.len() >= 12 && mixes(run))
-            || key_body(value).is_some()
+            || is_known_key(value)
+            || value.starts_with("sk-")
             || words(value).any(|word| listed("secret password", word)))
 }
 
@@ -82,6 +75,7 @@ mod tests {
             ("ANYTHING", "sk-short", Literal, true, true),
             ("ANYTHING", "hf_AbCdEfGhIjKl", Literal, true, true),
             ("ANYTHING", "ASIA_PACIFIC_NORTH", Literal, false, false),
+            ("ANYTHING", "rk_orders", Literal, false, false),
             ("ANYTHING", "pypi-mirror", Literal, false, false),
             ("X-Acme", "my-own-value", Header, true, true),
             ("Accept-Language", "en-GB,en;q=0.9", Header, false, false),

@@ -1,6 +1,6 @@
 //! What gives a secret away: its name, or its look.
 
-use crate::credentials::{key_body, listed, names_credential};
+use super::{key_body, listed, names_credential};
 
 /// Values that switch a feature on or pick a mode, even under a name such as `AUTH`.
 const SWITCHES: &str = "true false yes no on off none null auto oauth oauth2 basic bearer 0 1";
@@ -25,7 +25,7 @@ pub(super) fn is_harmless(value: &str) -> bool {
     value.is_empty() || is_path || listed(SWITCHES, value)
 }
 
-pub(super) fn is_known_key(word: &str) -> bool {
+pub(crate) fn is_known_key(word: &str) -> bool {
     // A package may be called `sk-helper-for-mcp`, but a token has digits or capitals.
     let is_body = |body: &str| {
         body.len() >= 10 && body.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())

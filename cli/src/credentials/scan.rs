@@ -1,14 +1,11 @@
-//! Finds literal secrets in a server's entry, by what they are called and by how they look.
-
-mod signs;
+//! Finds literal secrets in a text, by what they are called and by how they look.
 
 use std::ops::Range;
 
 use sentinel_core::config::variables;
 
-use self::signs::{is_harmless, is_known_key, is_uuid, looks_random, names_secret};
-use super::Slot;
-use crate::credentials::is_scheme;
+use super::is_scheme;
+use super::signs::{is_harmless, is_known_key, is_uuid, looks_random, names_secret};
 
 /// A secret within a text.
 pub(crate) struct Secret {
@@ -17,21 +14,22 @@ pub(crate) struct Secret {
     pub name: String,
 }
 
-/// The secrets in a text, in order and apart.
-pub(crate) fn find(slot: Slot<'_>, text: &str) -> Vec<Secret> {
-    let name = match slot {
-        Slot::Folder | Slot::OAuth("clientId") => return Vec::new(),
-        Slot::Command | Slot::Url => "",
-        Slot::Argument(name) | Slot::Variable(name) | Slot::Header(name) | Slot::OAuth(name) => {
-            name
-        }
-    };
+/// The secrets in the value of the flag, variable or header `name`, in order and apart.
+pub(crate) fn in_value(name: &str, text: &str) -> Vec<Secret> {
+    find(name, text, false)
+}
+
+pub(crate) fn in_url(text: &str) -> Vec<Secret> {
+    find("", text, true)
+}
+
+fn find(name: &str, text: &str, is_url: bool) -> Vec<Secret> {
     let mut scan = Scan { text, found: Vec::new() };
     if !scan.named_value(name, 0..text.len()) {
         scan.leading_assignment();
         scan.passwords_in_urls();
         scan.assignments();
-        scan.lone_tokens(name, matches!(slot, Slot::Url));
+        scan.lone_tokens(name, is_url);
     }
     scan.defaults();
     scan.found.sort_by_key(|secret| secret.range.start);
@@ -39,7 +37,7 @@ pub(crate) fn find(slot: Slot<'_>, text: &str) -> Vec<Secret> {
 }
 
 /// `text` with each of `secrets` replaced.
-pub(super) fn replace(
+pub(crate) fn replace(
     text: &str,
     secrets: &[Secret],
     mut with: impl FnMut(&Secret) -> String,
@@ -179,7 +177,7 @@ impl<'a> Scan<'a> {
     fn defaults(&mut self) {
         let references: Vec<_> = self.references().collect();
         for (range, name, default) in references {
-            if default.is_some_and(|default| !find(Slot::Variable(name), default).is_empty()) {
+            if default.is_some_and(|default| !in_value(name, default).is_empty()) {
                 self.found.push(Secret { range, name: name.to_owned() });
             }
         }
@@ -209,66 +207,63 @@ fn is_scheme_and_token(value: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn masked(slot: Slot<'_>, text: &str) -> String {
-        replace(text, &find(slot, text), |secret| format!("<{}>", secret.name))
+    const URL: &str = "a URL";
+
+    fn masked(name: &str, text: &str) -> String {
+        let secrets = if name == URL { in_url(text) } else { in_value(name, text) };
+        replace(text, &secrets, |secret| format!("<{}>", secret.name))
     }
 
     #[test]
     fn secrets_are_found_by_name_and_by_look() {
-        let plain = Slot::Argument("");
-        for (slot, text, expected) in [
-            (Slot::Variable("DB_PASSWORD"), "two words", "<DB_PASSWORD>"),
-            (Slot::Variable("ACME"), "q7Zp2Lm9Xv4Rt8Kc1", "<ACME>"),
+        for (name, text, expected) in [
+            ("DB_PASSWORD", "two words", "<DB_PASSWORD>"),
+            ("ACME", "q7Zp2Lm9Xv4Rt8Kc1", "<ACME>"),
             (
-                Slot::Variable("H"),
+                "H",
                 r#"{"Authorization": "Bearer abc", "V": "1"}"#,
                 r#"{"Authorization": "Bearer <Authorization>", "V": "1"}"#,
             ),
-            (Slot::Variable("DB"), "Server=db;Pwd=tiger;Port=1", "Server=db;Pwd=<Pwd>;Port=1"),
-            (Slot::Variable("KEY"), "${API_KEY:-tiger}", "<API_KEY>"),
-            (Slot::Header("Authorization"), "Bearer abc", "Bearer <Authorization>"),
-            (Slot::Header("Cookie"), "a=1; b=2", "<Cookie>"),
-            (Slot::Argument("--api-key"), "abc", "<api-key>"),
-            (plain, "--password=a b#c", "--password=<password>"),
-            (plain, "API_TOKEN=abc", "API_TOKEN=<API_TOKEN>"),
-            (plain, "X-Api-Key: abc", "X-Api-Key: <X-Api-Key>"),
-            (plain, "TOKEN=abc serve --secret def", "TOKEN=<TOKEN> serve --secret <secret>"),
-            (plain, "postgres://me:p@ss@db:5432/app", "postgres://me:<password>@db:5432/app"),
-            (plain, "redis://:a/b@cache", "redis://:<password>@cache"),
-            (plain, "sk-proj-Abcdefghijk", "<token>"),
-            (
-                Slot::Url,
-                "https://h/mcp?team=a&api_key=abc",
-                "https://h/mcp?team=a&api_key=<api_key>",
-            ),
-            (Slot::Url, "https://h/s/q7Zp2Lm9Xv4Rt8Kc1/mcp", "https://h/s/<token>/mcp"),
-            (Slot::Url, "https://h/0b1c2d3e-1111-2222-3333-444455556666", "https://h/<token>"),
-            (Slot::Url, "https://abc@h/mcp", "https://<token>@h/mcp"),
+            ("DB", "Server=db;Pwd=tiger;Port=1", "Server=db;Pwd=<Pwd>;Port=1"),
+            ("KEY", "${API_KEY:-tiger}", "<API_KEY>"),
+            ("Authorization", "Bearer abc", "Bearer <Authorization>"),
+            ("Cookie", "a=1; b=2", "<Cookie>"),
+            ("--api-key", "abc", "<api-key>"),
+            ("", "--password=a b#c", "--password=<password>"),
+            ("", "API_TOKEN=abc", "API_TOKEN=<API_TOKEN>"),
+            ("", "X-Api-Key: abc", "X-Api-Key: <X-Api-Key>"),
+            ("", "TOKEN=abc serve --secret def", "TOKEN=<TOKEN> serve --secret <secret>"),
+            ("", "postgres://me:p@ss@db:5432/app", "postgres://me:<password>@db:5432/app"),
+            ("", "redis://:a/b@cache", "redis://:<password>@cache"),
+            ("", "sk-proj-Abcdefghijk", "<token>"),
+            (URL, "https://h/mcp?team=a&api_key=abc", "https://h/mcp?team=a&api_key=<api_key>"),
+            (URL, "https://h/s/q7Zp2Lm9Xv4Rt8Kc1/mcp", "https://h/s/<token>/mcp"),
+            (URL, "https://h/0b1c2d3e-1111-2222-3333-444455556666", "https://h/<token>"),
+            (URL, "https://abc@h/mcp", "https://<token>@h/mcp"),
         ] {
-            assert_eq!(masked(slot, text), expected);
+            assert_eq!(masked(name, text), expected);
         }
     }
 
     #[test]
     fn settings_are_left_alone() {
-        let plain = Slot::Argument("");
-        for (slot, text) in [
-            (Slot::Variable("LOG_LEVEL"), "debug"),
-            (Slot::Variable("USE_AUTH"), "true"),
-            (Slot::Variable("MAX_TOKENS"), "4096"),
-            (Slot::Variable("GOOGLE_APPLICATION_CREDENTIALS"), "/home/me/key.json"),
-            (Slot::Variable("AUTH_URL"), "https://auth.example.com:8443/token"),
-            (Slot::Header("Authorization"), "Bearer ${TOKEN}"),
-            (Slot::Argument("--no-auth"), "server.js"),
-            (Slot::Argument("-e"), "GITHUB_TOKEN"),
-            (plain, "@scope/auth-server@2025.11.25"),
-            (plain, "ghcr.io/acme/auth:latest"),
-            (plain, "image@sha256:9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822c"),
-            (plain, "/tmp/a1b2c3d4e5f6a7b8c9/server.js"),
-            (Slot::Url, "https://a1b2c3d4e5f6a7b8c9.example.com:8080/@team/mcp?v=2"),
-            (Slot::Url, "https://h/mcp?key=${KEY}"),
+        for (name, text) in [
+            ("LOG_LEVEL", "debug"),
+            ("USE_AUTH", "true"),
+            ("MAX_TOKENS", "4096"),
+            ("GOOGLE_APPLICATION_CREDENTIALS", "/home/me/key.json"),
+            ("AUTH_URL", "https://auth.example.com:8443/token"),
+            ("Authorization", "Bearer ${TOKEN}"),
+            ("--no-auth", "server.js"),
+            ("-e", "GITHUB_TOKEN"),
+            ("", "@scope/auth-server@2025.11.25"),
+            ("", "ghcr.io/acme/auth:latest"),
+            ("", "image@sha256:9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822c"),
+            ("", "/tmp/a1b2c3d4e5f6a7b8c9/server.js"),
+            (URL, "https://a1b2c3d4e5f6a7b8c9.example.com:8080/@team/mcp?v=2"),
+            (URL, "https://h/mcp?key=${KEY}"),
         ] {
-            assert_eq!(masked(slot, text), text);
+            assert_eq!(masked(name, text), text);
         }
     }
 }

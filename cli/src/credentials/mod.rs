@@ -1,5 +1,10 @@
 //! What credentials are called and how they begin, for all who mask them or keep them out of a config.
 
+pub(crate) mod scan;
+mod signs;
+
+pub(crate) use self::signs::is_known_key;
+
 const CREDENTIAL_WORDS: &str = "auth bearer cookie credentials creds dsn jwt pass pat session sig";
 const CREDENTIAL_ENDINGS: &str =
     "authorization credential key passphrase passwd password secret signature token";
@@ -43,7 +48,7 @@ pub(crate) fn is_scheme(word: &str) -> bool {
 }
 
 /// What follows the prefix, if `word` begins like the key of a well-known service.
-pub(crate) fn key_body(word: &str) -> Option<&str> {
+fn key_body(word: &str) -> Option<&str> {
     let after = |prefixes: &str| prefixes.split(' ').find_map(|prefix| word.strip_prefix(prefix));
     let is_unbroken = |body: &&str| {
         body.bytes().take_while(u8::is_ascii_alphanumeric).count() >= SHORTEST_UNBROKEN_BODY
