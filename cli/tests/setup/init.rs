@@ -40,6 +40,7 @@ fn the_workflow_lies_at_the_top_and_passes_the_secrets_on() {
         panic!()
     };
     assert!(uv["uses"].as_str().unwrap().contains("setup-uv"));
-    assert_eq!(gate["with"]["working-directory"], "agent");
+    // A `fail-on` here would outrank the config's threshold.
+    assert_eq!(gate["with"], json!({"working-directory": "agent"}));
     assert_eq!(gate["env"], json!({"GITHUB_PAT": "${{ secrets.MCP_GITHUB_PAT }}"}));
 }
