@@ -48,6 +48,10 @@ pub(super) fn negated_if(negated: bool, mut class: ClassUnicode) -> ClassUnicode
 pub(super) fn named(spelling: &str) -> Option<ClassUnicode> {
     match regex_syntax::parse(spelling).ok()?.into_kind() {
         HirKind::Class(Class::Unicode(class)) => Some(class),
+        // A class of one character, such as `\p{Zl}`.
+        HirKind::Literal(only) => {
+            str::from_utf8(&only.0).ok()?.chars().next().map(|letter| set(&[(letter, letter)]))
+        }
         _ => None,
     }
 }

@@ -5,6 +5,7 @@ mod ast;
 mod automaton;
 mod charset;
 mod format;
+mod likeness;
 mod lists;
 mod nfa;
 mod portable;
@@ -143,6 +144,26 @@ impl Languages {
         }
         let ast = Ast::Sequence(vec![Ast::Start, Ast::Choice(branches)]);
         Ok((build(&ast, Bias::Wide, budget)?, false))
+    }
+
+    /// Whether the trees of two patterns show that the first fits the second.
+    pub(super) fn plainly_fits(
+        &self,
+        narrow: LanguageId,
+        wide: LanguageId,
+        budget: &mut Budget,
+    ) -> bool {
+        let proof = budget.allow(COMPILE_STEPS, |budget| {
+            let mut trees = Vec::new();
+            for id in [narrow, wide] {
+                let Source::Pattern { text, classes, .. } = &self.sources[id.0] else { continue };
+                budget.spend(16 * text.len())?;
+                trees.extend(parse(text, *classes).map(|(ast, _)| ast));
+            }
+            let [narrow, wide] = trees.as_slice() else { return Ok(false) };
+            likeness::fits(narrow, wide, budget)
+        });
+        proof == Some(true)
     }
 
     /// Whether `text` is in the language; `None` if that takes too long to tell.

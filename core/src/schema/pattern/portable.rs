@@ -24,6 +24,8 @@ pub(in crate::schema) struct Portable {
     pub weight: usize,
     /// Whether the validator can be trusted to compile it.
     pub is_everyday: bool,
+    /// Whether a backreference may name a group of an earlier round, which only ECMA-262 forgets.
+    may_be_stale: bool,
 }
 
 impl Portable {
@@ -32,18 +34,44 @@ impl Portable {
     pub(in crate::schema) fn of(source: &str) -> Option<Portable> {
         let Ok((ast, spelling)) = parse(source, Classes::Ascii) else {
             let text = (source.len() <= MAX_UNPARSED_BYTES).then(|| source.into())?;
-            return Some(Portable { text, weight: UNKNOWN_WEIGHT, is_everyday: false });
+            return Some(Portable {
+                text,
+                weight: UNKNOWN_WEIGHT,
+                is_everyday: false,
+                may_be_stale: false,
+            });
         };
         let weight = weight(&ast).min(MAX_WEIGHT);
         let is_strict = spelling == Spelling::Strict;
         // The tree keeps no groups for a backreference to name.
-        let is_kept = is_strict || ast.has(|node| *node == Ast::Backreference);
+        let has_backreference = ast.has(|node| *node == Ast::Backreference);
+        let is_kept = is_strict || has_backreference;
+        let may_be_stale = has_backreference && ast.has(repeats_a_choice);
         let is_rare =
             |node: &Ast| matches!(node, Ast::Backreference | Ast::Look { behind: true, .. });
         let is_everyday = is_strict && weight <= EVERYDAY_WEIGHT && !ast.has(is_rare);
         let text = if is_kept { source.into() } else { ast.to_string() };
-        (text.len() <= MAX_TEXT_BYTES).then_some(Portable { text, weight, is_everyday })
+        (text.len() <= MAX_TEXT_BYTES).then_some(Portable {
+            text,
+            weight,
+            is_everyday,
+            may_be_stale,
+        })
     }
+
+    /// Whether the validator judges `text` as ECMA-262 does. Its `\b` knows letters beyond ASCII, and
+    /// its `\Z` matches before a final line feed.
+    pub(in crate::schema) fn is_faithful_on(&self, text: &str) -> bool {
+        let has = |spellings: &[&str]| spellings.iter().any(|it| self.text.contains(it));
+        !(self.may_be_stale
+            || !text.is_ascii() && has(&[r"\b", r"\B"])
+            || text.ends_with('\n') && has(&[r"\Z"]))
+    }
+}
+
+fn repeats_a_choice(node: &Ast) -> bool {
+    let is_choice = |it: &Ast| matches!(it, Ast::Choice(_) | Ast::Repeat { min: 0, .. });
+    matches!(node, Ast::Repeat { body, max, .. } if *max != Some(1) && body.has(is_choice))
 }
 
 fn weight(ast: &Ast) -> usize {

@@ -49,6 +49,7 @@ impl Solver {
         }
         let is_pattern = |atom: &&Term| matches!(**self.terms.node(**atom), Node::Matches(_));
         let undecided = Cause::Pattern.at(*atoms.iter().find(is_pattern).unwrap_or(&goal));
+        let languages = strings.languages.clone();
         for guess in 0..MAX_GUESSES {
             let text = match self.word(&mut strings, Purpose::Proof)? {
                 Some(Word::None) if guess == 0 => return Ok(Outcome::Empty),
@@ -77,7 +78,22 @@ impl Solver {
             }
             strings.wrong_guesses.push(text);
         }
-        Ok(Outcome::Unknown(undecided))
+        let contradicts = self.plainly_contradict(&languages)?;
+        Ok(if contradicts { Outcome::Empty } else { Outcome::Unknown(undecided) })
+    }
+
+    /// Whether a wanted pattern fits an unwanted one, going by how the two are written.
+    fn plainly_contradict(&mut self, languages: &[(LanguageId, bool)]) -> Metered<bool> {
+        let those = |wanted| languages.iter().filter(move |it| it.1 == wanted).map(|it| it.0);
+        for narrow in those(true) {
+            for wide in those(false) {
+                self.budget.spend(1)?;
+                if self.languages.plainly_fits(narrow, wide, &mut self.budget) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     /// Strings worth a try before any automaton is built.

@@ -82,14 +82,14 @@ impl Patterns {
 }
 
 /// Matches single strings against a pattern that no automaton can match.
-pub(in crate::schema) struct Backtracker(Option<jsonschema::Validator>);
+pub(in crate::schema) struct Backtracker(Option<(jsonschema::Validator, Portable)>);
 
 impl Backtracker {
     pub(in crate::schema) fn new(source: &str, budget: &mut Budget) -> Metered<Self> {
         let Some(pattern) = Portable::of(source) else { return Ok(Self(None)) };
         budget.spend(2 * (BASE_WEIGHT + pattern.weight))?;
         make_room_in_cache(&pattern);
-        Ok(Self(compile(&pattern)))
+        Ok(Self(compile(&pattern).zip(Some(pattern))))
     }
 
     pub(in crate::schema) fn matches(
@@ -98,7 +98,9 @@ impl Backtracker {
         budget: &mut Budget,
     ) -> Metered<Option<bool>> {
         budget.spend(BACKTRACK_LIMIT / 16 + text.len())?;
-        let Some(validator) = &self.0 else { return Ok(None) };
+        let Some((validator, _)) = self.0.as_ref().filter(|(_, it)| it.is_faithful_on(text)) else {
+            return Ok(None);
+        };
         match validator.validate(&text.into()) {
             Err(error) if gave_up(error.kind()) => budget.spend(BACKTRACK_LIMIT).map(|()| None),
             verdict => Ok(Some(verdict.is_ok())),

@@ -5,6 +5,8 @@ use regex_syntax::hir::ClassUnicode;
 use super::{Classes, Parsed, Parser, Spelling, Unparsed};
 use crate::schema::pattern::charset::{DIGIT, SPACE, WORD, between, named, negated_if, set};
 
+const JAVA_CLASSES: [&str; 5] = ["Alnum", "Blank", "Graph", "Print", "XDigit"];
+
 /// One member of a class: only a single code point can end a range.
 pub(super) enum Member {
     Point(u32),
@@ -16,12 +18,13 @@ impl Parser<'_> {
     pub(super) fn class(&mut self) -> Parsed<ClassUnicode> {
         let negated = self.eat("^");
         let mut ranges = Vec::new();
-        let mut is_bracket_literal = starts_with_literal_bracket(self.rest);
+        let mut is_bracket_literal = starts_with_literal_bracket(self.rest, negated)?;
         if is_bracket_literal {
             self.note(Spelling::Foreign);
         }
         while std::mem::take(&mut is_bracket_literal) || !self.eat("]") {
             let first = self.member()?;
+            self.hints.has_operator |= self.rest.starts_with("--");
             let is_range = !self.rest.starts_with("-]") && self.eat("-");
             match (first, is_range.then(|| self.member()).transpose()?) {
                 (Member::Point(first), Some(Member::Point(last))) if first > last => {
@@ -53,14 +56,22 @@ impl Parser<'_> {
     }
 
     fn member(&mut self) -> Parsed<Member> {
+        self.hints.has_operator |= ["&&", "--", "~~"].iter().any(|it| self.rest.starts_with(it));
         if let Some((class, rest)) = posix_class(self.rest) {
+            if self.flags.ignores_case && self.rest.starts_with("[:^") {
+                return Err(Unparsed::Unclear);
+            }
             self.rest = rest;
             self.note(Spelling::Foreign);
             return self.in_any_case(class).map(Member::Class);
         }
         match self.next("a [ is never closed")? {
             '\\' if self.eat("b") => Ok(Member::Point(8)),
-            '\\' => self.escape(),
+            '\\' => self.octal().map_or_else(|| self.escape(), Ok),
+            '[' => {
+                self.hints.may_nest = true;
+                Ok(Member::Point('['.into()))
+            }
             // Rust and Java intersect and subtract classes.
             '&' if self.rest.starts_with("&[") => Err(Unparsed::Unclear),
             // Verbose Rust skips these in a class, and verbose Python does not.
@@ -69,11 +80,22 @@ impl Parser<'_> {
         }
     }
 
+    /// Three octal digits, as in `[\040-\176]`. Outside a class they may be a backreference.
+    fn octal(&mut self) -> Option<Member> {
+        let (digits, rest) = self.rest.split_at_checked(3)?;
+        let point = u8::from_str_radix(digits, 8).ok().filter(|_| !digits.starts_with('+'))?;
+        self.rest = rest;
+        self.note(Spelling::Lax);
+        Some(Member::Point(point.into()))
+    }
+
     pub(super) fn escape(&mut self) -> Parsed<Member> {
         let letter = self.next("it ends in a backslash")?;
         let class = |class| Ok(Member::Class(negated_if(letter.is_ascii_uppercase(), class)));
         let point = match letter {
             'd' | 'D' | 'w' | 'W' | 's' | 'S' => return class(self.shorthand(letter)?),
+            // Engines differ on whether to fold the case before or after they negate.
+            'P' if self.flags.ignores_case => return Err(Unparsed::Unclear),
             'p' | 'P' => return class(self.property()?),
             't' => 9,
             'n' => 10,
@@ -121,7 +143,16 @@ impl Parser<'_> {
             self.note(Spelling::Foreign);
             self.next("it ends too soon")?.into()
         };
-        self.in_any_case(named(&format!("\\p{{{name}}}")).ok_or(Unparsed::Unclear)?)
+        if name == "Cs" {
+            self.note(Spelling::Lax);
+            return Ok(ClassUnicode::empty());
+        }
+        // Java names the POSIX classes so, as in `\p{Alnum}`.
+        let class = named(&format!("\\p{{{name}}}")).or_else(|| {
+            JAVA_CLASSES.contains(&&*name).then(|| self.note(Spelling::Foreign))?;
+            named(&format!("[[:{}:]]", name.to_ascii_lowercase()))
+        });
+        self.in_any_case(class.ok_or(Unparsed::Unclear)?)
     }
 
     fn hex_digits(&mut self, count: usize) -> Parsed<u32> {
@@ -162,17 +193,21 @@ fn posix_class(text: &str) -> Option<(ClassUnicode, &str)> {
 }
 
 /// Whether the inside of a class starts with a `]` that does not close it, as in `[^]]`. Only
-/// ECMA-262 has empty classes, and it would then be left with a `]` that closes nothing.
-fn starts_with_literal_bracket(inside: &str) -> bool {
-    let Some(rest) = inside.strip_prefix(']') else { return false };
+/// ECMA-262 has empty classes, and it would then be left with a `]` that closes nothing, or with a
+/// `[]` that makes a whole sequence match nothing.
+fn starts_with_literal_bracket(inside: &str, negated: bool) -> Parsed<bool> {
+    let Some(rest) = inside.strip_prefix(']') else { return Ok(false) };
     let mut letters = rest.chars();
     while let Some(letter) = letters.next() {
         match letter {
             '\\' => _ = letters.next(),
-            '[' => return letters.next() == Some(']'),
-            ']' => return true,
+            '[' if letters.next() == Some(']') => return Ok(true),
+            // `[^][ab]` is two classes to ECMA-262, and one to all others.
+            '[' if negated && rest.starts_with('[') => return Err(Unparsed::Unclear),
+            '[' => return Ok(!negated && !rest.starts_with(['|', ')', '*', '?'])),
+            ']' => return Ok(true),
             _ => {}
         }
     }
-    false
+    Ok(false)
 }

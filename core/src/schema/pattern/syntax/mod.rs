@@ -50,6 +50,15 @@ struct Flags {
     is_verbose: bool,
 }
 
+/// Spellings that are plain characters to ECMA-262 and Python, and more to Rust.
+#[derive(Default)]
+struct RustHints {
+    /// `&&`, `--` or `~~` in a class, or a word's edge such as `\<`.
+    has_operator: bool,
+    /// A `[` in a class.
+    may_nest: bool,
+}
+
 type Parsed<T> = Result<T, Unparsed>;
 
 pub(super) fn parse(source: &str, classes: Classes) -> Parsed<(Ast, Spelling)> {
@@ -57,8 +66,19 @@ pub(super) fn parse(source: &str, classes: Classes) -> Parsed<(Ast, Spelling)> {
         return Err(Unparsed::Unclear);
     }
     let (spelling, flags) = (Spelling::Strict, Flags::default());
-    let mut parser = Parser { rest: source, classes, flags, spelling, depth: 0, work: 0 };
+    let mut parser = Parser {
+        rest: source,
+        classes,
+        flags,
+        spelling,
+        hints: RustHints::default(),
+        depth: 0,
+        work: 0,
+    };
     match parser.choice() {
+        Ok(_) if parser.spelling == Spelling::Foreign && parser.hints.has_operator => {
+            Err(Unparsed::Unclear)
+        }
         Ok(ast) if parser.rest.is_empty() => Ok((ast, parser.spelling)),
         // The engine that it was written for may know more.
         _ if parser.spelling == Spelling::Foreign => Err(Unparsed::Unclear),
@@ -72,6 +92,7 @@ struct Parser<'a> {
     classes: Classes,
     flags: Flags,
     spelling: Spelling,
+    hints: RustHints,
     depth: usize,
     work: usize,
 }
@@ -190,6 +211,7 @@ impl<'a> Parser<'a> {
             '*' | '+' | '?' => return Err(Unparsed::Invalid("there is nothing to repeat")),
             // Python and Rust read spaces in the bounds of a verbose repetition differently.
             '{' if self.flags.is_verbose => return Err(Unparsed::Unclear),
+            ']' if self.hints.may_nest => return Err(Unparsed::Unclear),
             '\\' => self.escaped_atom()?,
             letter => {
                 if matches!(letter, '{' | '}' | ']') {
@@ -201,6 +223,7 @@ impl<'a> Parser<'a> {
     }
 
     fn escaped_atom(&mut self) -> Parsed<Ast> {
+        self.hints.has_operator |= ["<", ">", "b{"].iter().any(|it| self.rest.starts_with(it));
         Ok(if self.eat_foreign("A") {
             Ast::Start
         } else if self.eat_foreign("z") || self.eat_foreign("Z") {
