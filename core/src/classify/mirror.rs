@@ -113,6 +113,7 @@ fn mirrors(rule: Rule) -> Vec<Rule> {
         ToolRemoved => &[ToolAdded],
         ToolAdded => &[ToolRemoved],
         ToolNameDuplicated | SchemaInvalid | Deprecated => &[MetadataChanged],
+        MetadataChanged => &[MetadataChanged, Deprecated],
         ServerRemoved => &[ServerAdded],
         ServerAdded => &[ServerRemoved],
         PromptRemoved => &[PromptAdded],
@@ -120,9 +121,12 @@ fn mirrors(rule: Rule) -> Vec<Rule> {
         PromptArgumentRequired => &[ParamConstraintLoosened, ParamRemoved],
         ResourceRemoved => &[ResourceAdded],
         ResourceAdded => &[ResourceRemoved],
-        ParamRemoved | ParamRemovedOptional => {
-            &[ParamAddedOptional, RequiredFieldAdded, ParamConstraintTightened]
-        }
+        ParamRemoved | ParamRemovedOptional => &[
+            ParamAddedOptional,
+            RequiredFieldAdded,
+            ParamConstraintTightened,
+            PromptArgumentRequired,
+        ],
         RequiredFieldAdded => &[ParamRemoved, ParamConstraintLoosened],
         ParamAddedOptional => &[ParamRemovedOptional, ParamRemoved],
         ParamMadeRequired | AdditionalPropertiesForbidden => &[ParamConstraintLoosened],

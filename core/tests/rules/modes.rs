@@ -64,3 +64,13 @@ fn a_forward_witness_runs_the_other_way_and_says_so() {
     assert_eq!(witness(&changes[0]), &json!({ "p": 2 }));
     assert_eq!(changes[0].witness.as_ref().unwrap().direction, Direction::Forward);
 }
+
+#[test]
+fn a_lifted_deprecation_and_a_dropped_prompt_argument_have_mirrors() {
+    let (deprecated, plain) = (parameter(json!({ "deprecated": true })), parameter(json!({})));
+    expect_severities(&deprecated, &plain, Rule::MetadataChanged, [Patch, Minor, Minor]);
+    let prompt =
+        |arguments| json!({ "tools": [], "prompts": [{ "name": "ask", "arguments": arguments }] });
+    let (old, new) = (prompt(json!([{ "name": "b", "required": true }])), prompt(json!([])));
+    expect_severities(&old, &new, Rule::ParamRemoved, [Major, Major, Major]);
+}

@@ -253,3 +253,58 @@ fn becoming_nullable_hides_no_description() {
     let expected = ["DESCRIPTION_SEMANTICS_CHANGED p", "PARAM_TYPE_CHANGED p"];
     parameter(any_of([described, json!({ "type": "null" })]), string(), &expected);
 }
+
+#[test]
+fn an_ordinary_enum_is_not_taken_for_the_tag() {
+    let union = |formats: Value| {
+        let variant = |name: &str, formats| {
+            requiring(json!({ "type": { "const": name }, "format": { "enum": formats }, name: {} }))
+        };
+        any_of([variant("image", json!(["png", "svg"])), variant("text", formats)])
+    };
+    field(
+        union(json!(["pdf"])),
+        union(json!(["pdf", "svg"])),
+        &["OUTPUT_ENUM_VALUE_ADDED f.format"],
+    );
+
+    let versions = |first: u8| {
+        let variant = |name: &str, version| {
+            with(
+                object(json!({ name: {}, "v": { "const": version } })),
+                json!({ "required": [name] }),
+            )
+        };
+        any_of([variant("a", first), variant("b", first + 1)])
+    };
+    let changes = changes(&giving(&versions(1)), &giving(&versions(2)));
+    assert!(!told(&changes).iter().any(|it| it.contains("REMOVED")), "{changes:#?}");
+}
+
+#[test]
+fn a_variant_that_is_split_is_compared_with_each_part() {
+    let closed = |kinds: &[&str], members: Value| {
+        let members = with(members, json!({ "kind": { "enum": kinds } }));
+        with(object(members), json!({ "required": ["kind"], "additionalProperties": false }))
+    };
+    let dry = |default| json!({ "dry": { "default": default } });
+    let whole = closed(&["a", "b"], dry(true));
+    let split = |b| any_of([closed(&["a"], dry(true)), b]);
+    parameter(
+        whole.clone(),
+        split(closed(&["b"], dry(false))),
+        &["DEFAULT_VALUE_CHANGED p.dry", "SCHEMA_RESPELLED"],
+    );
+    parameter(whole.clone(), split(closed(&["b"], json!({}))), &["PARAM_REMOVED p.dry"]);
+    field(whole.clone(), split(closed(&["b"], json!({}))), &["OUTPUT_CONSTRAINT_TIGHTENED f.dry"]);
+    let demanding = with(
+        closed(&["b"], with(dry(true), json!({ "w": {} }))),
+        json!({ "required": ["kind", "w"] }),
+    );
+    parameter(whole, split(demanding), &["REQUIRED_FIELD_ADDED p.w"]);
+
+    let other = closed(&["e"], json!({ "y": string() }));
+    let old = any_of([closed(&["a", "b"], json!({})), other.clone()]);
+    let new = any_of([closed(&["a"], json!({ "y": up_to(9) })), closed(&["b"], json!({})), other]);
+    field(old, new, &["OUTPUT_FIELD_ADDED_OPTIONAL f.y"]);
+}

@@ -5,11 +5,12 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::keywords::{allows_nothing, refers_outside};
+use super::kinship::Share;
 use super::members::{Members, Roster};
 use super::node::Node;
 use super::outline::Outline;
 use super::place::{Declaration, Place};
-use super::sides::Sides;
+use super::sides::{Side, Sides};
 use super::solver::Solver;
 use super::types::Types;
 use super::unions::{self, Unions};
@@ -66,12 +67,19 @@ pub(super) struct Spot<'a> {
     /// Of those, the ones with constraints that no member or item accounts for.
     pub(super) intricate: Types,
     pub(super) members: Option<Members<'a>>,
+    /// For a branch that was split or merged, the part of it that is compared here.
+    pub(super) share: Option<Share<'a>>,
     depth: usize,
 }
 
 impl Spot<'_> {
     pub(super) fn is_branch(&self) -> bool {
         matches!(self.parent, Some((_, Step::Branch(_))))
+    }
+
+    /// Whether a name that this branch lacks on `side` is in a variant that was split from it.
+    pub(super) fn has_in_sibling(&self, side: Side, name: &str) -> bool {
+        self.share.as_ref().is_some_and(|share| share.names[side].contains(name))
     }
 
     pub(super) fn differs(&self) -> bool {
@@ -130,6 +138,7 @@ impl<'a> Aligner<'_, 'a> {
             opened: Types::NONE,
             intricate: Types::NONE,
             members: None,
+            share: None,
             depth: parent.map_or(0, |(id, _)| self.spots[id].depth + 1),
         });
     }
@@ -181,7 +190,14 @@ impl<'a> Aligner<'_, 'a> {
             for pair in pairs {
                 let Sides { old, new } = pair.branches;
                 let sides = Sides { old: &old.into(), new: &new.into() };
+                let next = self.spots.len();
                 self.link(id, Step::Branch(kind), sides, pair.tagged);
+                if let Some((branch, share)) = self.spots.get_mut(next).zip(pair.share) {
+                    for place in [&mut branch.places.old, &mut branch.places.new] {
+                        place.term = self.solver.all([place.term, share.objects]);
+                    }
+                    branch.share = Some(share);
+                }
             }
         }
     }
@@ -195,7 +211,8 @@ impl<'a> Aligner<'_, 'a> {
             Roster::new(self.solver, &outlines[side], around, spot.field.is_empty())
         });
         self.subschemas_read += rosters.old.declared.len() + rosters.new.declared.len();
-        for (name, old) in &rosters.old.members {
+        let shared_tag = spot.share.as_ref().map(|share| share.tag);
+        for (name, old) in rosters.old.members.iter().filter(|it| Some(*it.0) != shared_tag) {
             if let Some(new) = rosters.new.members.get(name) {
                 self.link(id, Step::Member(name), Sides { old, new }, true);
             }

@@ -72,6 +72,11 @@ fn judge_fields(comparison: &mut Comparison, id: SpotId) {
     let requirements = Sides::from_fn(|side| members.duties_beyond(side));
     let was_map = members.rosters.old.is_map && !members.rosters.old.is_closed();
     for Member { name, required, .. } in strays.old {
+        if !required && comparison.spots[id].has_in_sibling(New, name) {
+            let (rule, predicate) = (Rule::OutputConstraintTightened, "is now in fewer variants");
+            comparison.tell_member(id, name, rule, predicate, Gap::default());
+            continue;
+        }
         let gap = required.then(|| comparison.absence_gap(id, New, name)).flatten();
         let gap = gap.unwrap_or_default();
         comparison.tell_member(id, name, Rule::OutputFieldRemoved, "was removed", gap);
@@ -82,6 +87,9 @@ fn judge_fields(comparison: &mut Comparison, id: SpotId) {
                 Some((rule, gap)) => (rule, "is new, and unlike the map's other values", gap),
                 None if field.required => {
                     (Rule::OutputFieldAddedRequired, "is new, and always present", Gap::default())
+                }
+                None if comparison.spots[id].has_in_sibling(Old, field.name) => {
+                    (Rule::OutputFieldAddedOptional, "is now in more variants", Gap::default())
                 }
                 None => (Rule::OutputFieldAddedOptional, "is new and optional", Gap::default()),
             };

@@ -77,7 +77,11 @@ fn removed(comparison: &mut Comparison, id: SpotId, old: &Member) {
             (Rule::ParamRemovedOptional, "Calls that send it still pass, but it may be ignored.")
         }
     };
-    let finding = comparison.about_member(id, old.name, rule, "was removed").with_detail(detail);
+    let predicate = match comparison.spots[id].has_in_sibling(New, old.name) {
+        true => "is now in fewer variants",
+        false => "was removed",
+    };
+    let finding = comparison.about_member(id, old.name, rule, predicate).with_detail(detail);
     comparison.ledger.add(id, Finding { witness: gap.and_then(|gap| gap.witness), ..finding });
 }
 
@@ -103,6 +107,9 @@ fn added(comparison: &mut Comparison, id: SpotId, new: &Member) {
     let (rule, predicate, gap) = match gap.flatten() {
         Some(gap) => (Rule::ParamConstraintTightened, "was free-form, and now has a schema", gap),
         None if new.required => (Rule::ParamAddedOptional, "is newly declared", Gap::default()),
+        None if comparison.spots[id].has_in_sibling(Old, new.name) => {
+            (Rule::ParamAddedOptional, "is now in more variants", Gap::default())
+        }
         None => (Rule::ParamAddedOptional, "is new and optional", Gap::default()),
     };
     comparison.tell_member(id, new.name, rule, predicate, gap);

@@ -7,6 +7,7 @@ use super::alignment::Spot;
 use super::comparison::Comparison;
 use super::keywords::{self, Holds, OF_ARRAYS, OF_SCALARS, allows_nothing};
 use super::outline::Outline;
+use super::sides::Sides;
 use super::solver::Solver;
 use super::tags::{self, Tags};
 use super::types::Types;
@@ -47,17 +48,18 @@ fn with_new_fields(old: &Value, spots: &[Spot]) -> Value {
 
 /// Readers go by a tag. It may gain values, but not one that stands for another variant's shape.
 fn keep_variants_apart<'a>(solver: &mut Solver<'a>, spot: &Spot<'a>, shape: &mut Value) {
-    let union = Outline::new(solver, &spot.places.old.declaration, Types::OBJECT).choice;
-    if union.len() > VARIANTS_AT_MOST {
-        return;
-    }
-    let tags_of = |branch| {
-        let outline = Outline::of_branch(solver, branch, Types::OBJECT);
-        tags::of(solver, &outline)
-    };
-    let variants: Vec<Tags> = union.iter().map(tags_of).collect();
-    let Some(name) = tags::discriminator(&[&Vec::from_iter(&variants)]) else { return };
-    let all = || variants.iter().filter_map(|tags| tags.get(name));
+    let variants: Sides<Vec<Tags>> = Sides::from_fn(|side| {
+        let union = Outline::new(solver, &spot.places[side].declaration, Types::OBJECT);
+        let tags_of = |branch| {
+            let outline = Outline::of_branch(solver, branch, Types::OBJECT);
+            tags::of(solver, &outline, &union)
+        };
+        union.choice.iter().map(tags_of).collect()
+    });
+    let (old, new) = (Vec::from_iter(&variants.old), Vec::from_iter(&variants.new));
+    let name = tags::discriminator(&[&old, &new]).or_else(|| tags::discriminator(&[&old]));
+    let Some(name) = name.filter(|_| old.len() <= VARIANTS_AT_MOST) else { return };
+    let all = || old.iter().filter_map(|tags| tags.get(name));
     for own in all() {
         let values = all().flat_map(|tag| &tag.values);
         let rivals = values.filter(|(key, _)| !own.values.contains_key(*key)).map(|(_, it)| it);

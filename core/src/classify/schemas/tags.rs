@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use super::node::Node;
@@ -19,6 +19,8 @@ pub(super) struct Tag<'a> {
     pub(super) node: Node<'a>,
     /// By their canonical text.
     pub(super) values: BTreeMap<String, &'a Value>,
+    /// Required, or filled in by a default, as pydantic writes a tag.
+    pub(super) is_always_there: bool,
 }
 
 impl Tag<'_> {
@@ -30,11 +32,21 @@ impl Tag<'_> {
 /// The members of one branch that list their values.
 pub(super) type Tags<'a> = BTreeMap<&'a str, Tag<'a>>;
 
-pub(super) fn of<'a>(solver: &mut Solver<'a>, branch: &Outline<'a>) -> Tags<'a> {
+pub(super) fn of<'a>(
+    solver: &mut Solver<'a>,
+    branch: &Outline<'a>,
+    union: &Outline<'a>,
+) -> Tags<'a> {
+    let required: FxHashSet<&str> =
+        branch.parts.iter().chain(&union.parts).flat_map(Node::required_names).collect();
     let tag = |(name, declaration)| {
         let place = Place::new(solver, declaration);
         let values = place.listed_values().into_iter().map(|value| (canonical(value), value));
-        let tag = Tag { node: place.entry()?.clone(), values: values.collect() };
+        let tag = Tag {
+            node: place.entry()?.clone(),
+            values: values.collect(),
+            is_always_there: required.contains(name) || place.has("default"),
+        };
         (!tag.values.is_empty()).then_some((name, tag))
     };
     branch.members().into_iter().filter_map(tag).collect()
@@ -52,7 +64,7 @@ pub(super) fn holders<'t>(union: &[&'t Tags], name: &str) -> Option<FxHashMap<&'
 }
 
 /// The member that tells the branches apart in each of these versions of a union. Of two that do,
-/// the one whose values changed least.
+/// the one with a single value in more branches, and then the one that kept more values.
 pub(super) fn discriminator<'a>(versions: &[&[&Tags<'a>]]) -> Option<&'a str> {
     let mut counts: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for (version, union) in versions.iter().enumerate() {
@@ -66,8 +78,11 @@ pub(super) fn discriminator<'a>(versions: &[&[&Tags<'a>]]) -> Option<&'a str> {
     names.sort_by_key(|(count, _)| Reverse(*count));
     let rank = |(count, name): (usize, &'a str)| {
         let holders: Vec<_> = versions.iter().map(|it| holders(it, name)).collect::<Option<_>>()?;
+        let tags = || versions.iter().copied().flatten().filter_map(|tags| tags.get(name));
+        tags().all(|tag| tag.is_always_there).then_some(())?;
+        let constants = tags().filter(|tag| tag.only().is_some()).count();
         let is_kept = |value: &&&str| holders.iter().all(|it| it.contains_key(**value));
-        Some((count, holders.first()?.keys().filter(is_kept).count(), Reverse(name)))
+        Some((count, constants, holders.first()?.keys().filter(is_kept).count(), Reverse(name)))
     };
     names.into_iter().take(NAMES_TRIED).filter_map(rank).max().map(|(.., name)| name.0)
 }

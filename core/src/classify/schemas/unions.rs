@@ -1,7 +1,5 @@
 //! Decides how the unions at one place are compared: branch with branch, or member with member.
 
-use rustc_hash::FxHashSet;
-
 use super::branches::{self, BranchPair};
 use super::node::Node;
 use super::outline::Outline;
@@ -29,7 +27,7 @@ pub(super) fn resolve<'a>(
     let lone = [Side::Old, Side::New].into_iter().find(|&side| {
         let [node] = places[side].declaration.nodes.as_slice() else { return false };
         outlines[side].choice.is_empty()
-            && branches::is_one_of(solver, node, &outlines[side.other()], kind)
+            && branches::is_part_of(solver, node, &outlines[side.other()], kind)
     });
     if let Some(side) = lone {
         let choice = places[side].declaration.nodes.clone();
@@ -41,21 +39,20 @@ pub(super) fn resolve<'a>(
         return Unions { outlines, pairs: Vec::new() };
     }
 
-    let pairing = branches::pair(solver, Sides::from_fn(|side| &*outlines[side].choice), kind);
+    let pairing = branches::pair(solver, &outlines, kind);
     for side in [Side::Old, Side::New] {
-        let mut pooled = pairing.regrouped[side].clone();
-        let unmatched = pairing.unmatched[side].iter().take(UNMATCHED_TRIED);
         let terms = (places[side].term, places[side.other()].term);
-        pooled.extend(
-            unmatched.filter(|it| is_absorbed(solver, it, &outlines[side], terms, kind)).cloned(),
-        );
-        let pooled: FxHashSet<_> = pooled.iter().map(Node::address).collect();
-        outlines[side].dissolve(solver, |branch| pooled.contains(&branch.address()));
+        let unmatched = pairing.unmatched[side].iter().take(UNMATCHED_TRIED);
+        let absorbed = unmatched.filter(|it| is_absorbed(solver, it, &outlines[side], terms, kind));
+        let absorbed: Vec<_> = absorbed.map(Node::address).collect();
+        outlines[side].dissolve(solver, |branch| absorbed.contains(&branch.address()));
 
-        // A lone object's notes are those of its place, so its counterpart's are too.
-        let counterpart = lone.and(pairing.pairs.first()).map(|it| it.branches[side].address());
         let mut apart = outlines[side].choice.clone();
-        apart.retain(|branch| Some(branch.address()) != counterpart);
+        if lone.is_some() {
+            // A lone object's notes are those of its place, so its counterparts' are too.
+            let paired = pairing.pairs.iter().map(|pair| pair.branches[side].address());
+            apart.retain(|branch| !paired.clone().any(|it| it == branch.address()));
+        }
         places[side].set_apart(unwrap_all(solver, apart));
     }
     Unions { outlines, pairs: pairing.pairs }

@@ -1,0 +1,73 @@
+//! Which branches of two unions share a value of the discriminator.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::profile::Profile;
+use super::sides::Sides;
+use super::solver::Solver;
+use super::tags::{self, Tags};
+use crate::schema::Term;
+
+type Names<'a> = Rc<FxHashSet<&'a str>>;
+
+/// What two branches have in common, where variants were split or merged.
+pub(super) struct Share<'a> {
+    pub(super) tag: &'a str,
+    /// The objects with a tag that both branches list.
+    pub(super) objects: Term,
+    /// For each side, the names in all of its branches that are kin to the other side's one.
+    pub(super) names: Sides<Names<'a>>,
+}
+
+pub(super) struct Kinship<'a> {
+    tag: Option<&'a str>,
+    /// For each branch, the indices of its kin on the other side.
+    pub(super) kin: Sides<Vec<BTreeSet<usize>>>,
+    /// For each branch, the names that its kin declare.
+    names: Sides<Vec<Names<'a>>>,
+}
+
+impl<'a> Kinship<'a> {
+    pub(super) fn new(profiles: &Sides<Vec<Profile<'a>>>) -> Self {
+        let unions: Sides<Vec<&Tags>> =
+            Sides::from_fn(|side| profiles[side].iter().map(|it| &it.tags).collect());
+        let tag = tags::discriminator(&[&unions.old, &unions.new]);
+        let kin: Sides<Vec<BTreeSet<usize>>> = Sides::from_fn(|side| {
+            let holders = tag.and_then(|it| tags::holders(&unions[side.other()], it));
+            let kin = |tags: &&Tags| {
+                let values = tags.get(tag?)?.values.keys();
+                Some(values.filter_map(|it| holders.as_ref()?.get(it.as_str()).copied()).collect())
+            };
+            unions[side].iter().map(|tags| kin(tags).unwrap_or_default()).collect()
+        });
+        let names = Sides::from_fn(|side| {
+            let names = |index: &usize| profiles[side.other()][*index].names.iter().copied();
+            kin[side].iter().map(|kin| Rc::new(kin.iter().flat_map(names).collect())).collect()
+        });
+        Self { tag, kin, names }
+    }
+
+    /// `None` for two branches that have only each other.
+    pub(super) fn share(
+        &self,
+        solver: &mut Solver<'a>,
+        profiles: &Sides<Vec<Profile<'a>>>,
+        pair: Sides<usize>,
+    ) -> Option<Share<'a>> {
+        let is_regrouped = self.kin.old[pair.old].len() > 1 || self.kin.new[pair.new].len() > 1;
+        let tag = self.tag.filter(|_| is_regrouped)?;
+        let mut listed =
+            [&profiles.old[pair.old], &profiles.new[pair.new]].map(|it| &it.tags[tag].values);
+        listed.sort_by_key(|values| values.len());
+        let shared = listed[0].iter().filter(|(key, _)| listed[1].contains_key(*key));
+        let values = solver.among(&Vec::from_iter(shared.map(|(_, value)| *value)));
+        Some(Share {
+            tag,
+            objects: solver.property(tag, values),
+            names: Sides::from_fn(|side| self.names[side.other()][pair[side.other()]].clone()),
+        })
+    }
+}
