@@ -37,6 +37,7 @@ pub mod text;
 mod audit;
 mod classify;
 mod finding;
+mod ordering;
 mod rules;
 mod workers;
 

@@ -5,6 +5,7 @@ use std::hash::Hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Change, excerpt, wording};
+use crate::ordering::OrderBy;
 use crate::text::{DiffKind, DiffPart};
 use crate::{Rule, Severity};
 
@@ -46,7 +47,7 @@ pub(super) fn by_rule<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Vec<
 /// Ignored changes by why they are ignored, waivers first.
 pub(super) fn by_reason(ignored: &[Change]) -> Vec<Group<'_>> {
     let mut groups = group_by(ignored, |change| (change.ignored_by, &change.reason, &change.until));
-    groups.sort_by_key(|group| group.first().ignored_by);
+    groups.order_by(|group| group.first().ignored_by);
     groups
 }
 

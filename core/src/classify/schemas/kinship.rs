@@ -9,6 +9,7 @@ use super::profile::Profile;
 use super::sides::Sides;
 use super::solver::Solver;
 use super::tags::{self, Tags};
+use crate::ordering::IntoSet;
 use crate::schema::Term;
 
 type Names<'a> = Rc<FxHashSet<&'a str>>;
@@ -39,7 +40,7 @@ impl<'a> Kinship<'a> {
             let holders = tag.and_then(|it| tags::holders(&unions[side.other()], it));
             let kin = |tags: &&Tags| {
                 let values = tags.get(tag?)?.values.keys();
-                Some(values.filter_map(|it| holders.as_ref()?.get(it.as_str()).copied()).collect())
+                Some(values.filter_map(|it| holders.as_ref()?.get(it.as_str()).copied()).into_set())
             };
             unions[side].iter().map(|tags| kin(tags).unwrap_or_default()).collect()
         });
@@ -61,7 +62,9 @@ impl<'a> Kinship<'a> {
         let tag = self.tag.filter(|_| is_regrouped)?;
         let mut listed =
             [&profiles.old[pair.old], &profiles.new[pair.new]].map(|it| &it.tags[tag].values);
-        listed.sort_by_key(|values| values.len());
+        if listed[0].len() > listed[1].len() {
+            listed.reverse();
+        }
         let shared = listed[0].iter().filter(|(key, _)| listed[1].contains_key(*key));
         let values = solver.among(&Vec::from_iter(shared.map(|(_, value)| *value)));
         Some(Share {

@@ -1,8 +1,6 @@
 //! The rules for what a schema says without constraining: descriptions, defaults, deprecation
 //! and metadata. Each is compared where it applies, through `$ref` and wrappers.
 
-use std::collections::BTreeSet;
-
 use serde_json::Value;
 
 use super::Role;
@@ -16,6 +14,7 @@ use super::sides::Sides;
 use crate::classify::prose::description_finding;
 use crate::classify::sameness::{canonical, note_key, same_note, same_value};
 use crate::classify::wording::{brief, code, field_of, list, pointer_to, verb};
+use crate::ordering::IntoSet;
 use crate::{Finding, Rule};
 
 pub(super) fn compare(comparison: &mut Comparison) {
@@ -63,7 +62,7 @@ fn tell_metadata(comparison: &mut Comparison, mut changes: Vec<(SpotId, Finding,
     if changes.len() <= 1 {
         return changes.pop().into_iter().for_each(|(id, it, _)| comparison.ledger.add(id, it));
     }
-    let keywords: BTreeSet<String> = changes.iter().map(|(.., keyword)| code(keyword)).collect();
+    let keywords = changes.iter().map(|(.., keyword)| code(keyword)).into_set();
     let mut subjects: Vec<String> =
         changes.iter().map(|(_, it, _)| comparison.subject(&it.field)).collect();
     subjects.dedup();
@@ -112,10 +111,10 @@ impl<'p, 'a> Notes<'p, 'a> {
         // Notes that trade places between constants now say something else of each.
         let key = |(node, note): &Note| (node.schema.get("const").map(canonical), note_key(note));
         let only: Sides<Vec<Note>> = Sides::from_fn(|side| {
-            let others: BTreeSet<_> = written[side.other()].iter().map(key).collect();
+            let others = written[side.other()].iter().map(key).into_set();
             // A note that came or went with its constant is part of that change.
             let listed = self.places[side.other()].listed_values();
-            let listed: BTreeSet<String> = listed.into_iter().map(canonical).collect();
+            let listed = listed.into_iter().map(canonical).into_set();
             let stays = |(node, _): &Note| match node.schema.get("const") {
                 Some(value) if is_branch(node) => listed.contains(&canonical(value)),
                 _ => true,
@@ -221,14 +220,14 @@ impl<'p, 'a> Notes<'p, 'a> {
         let Sides { old, new } = self.places;
         let nodes = old.own_nodes().chain(new.own_nodes());
         let notes = nodes.filter_map(|node| node.schema.as_object()).flatten();
-        let keywords: BTreeSet<&str> = notes
+        let keywords = notes
             .filter(|(keyword, value)| is_note(keyword, value))
             .map(|(keyword, _)| keyword.as_str())
             .filter(|keyword| !["description", "default", "deprecated"].contains(keyword))
             .filter(|keyword| {
                 *keyword != "discriminator" || old.branch_count() == new.branch_count()
             })
-            .collect();
+            .into_set();
         keywords.into_iter().filter_map(|keyword| {
             let notes = self.changes(keyword).into_iter().next()?;
             let verb = verb(notes.old.is_some(), notes.new.is_some());
