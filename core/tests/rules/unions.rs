@@ -1,3 +1,5 @@
+use sentinel_core::Severity;
+use sentinel_core::report::Change;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -209,8 +211,7 @@ fn a_closed_object_may_be_split_into_closed_variants() {
 
 #[test]
 fn the_error_is_that_of_the_branch_that_was_meant() {
-    let error =
-        |changes: Vec<sentinel_core::report::Change>| changes[0].witness.clone().unwrap().error;
+    let error = |changes: Vec<Change>| changes[0].witness.clone().unwrap().error;
     let union = |size| {
         any_of([
             requiring(json!({ "a": {} })),
@@ -307,4 +308,31 @@ fn a_variant_that_is_split_is_compared_with_each_part() {
     let old = any_of([closed(&["a", "b"], json!({})), other.clone()]);
     let new = any_of([closed(&["a"], json!({ "y": up_to(9) })), closed(&["b"], json!({})), other]);
     field(old, new, &["OUTPUT_FIELD_ADDED_OPTIONAL f.y"]);
+}
+
+#[test]
+fn whether_a_call_breaks_does_not_depend_on_how_variants_are_grouped() {
+    let members = [
+        (json!({}), vec![]),
+        (json!({ "x": string() }), vec![]),
+        (json!({ "x": string() }), vec!["x"]),
+        (json!({ "x": up_to(9) }), vec![]),
+    ];
+    let breaks = |old: &Value, new: &Value| {
+        changes(&taking(old), &taking(new)).iter().any(|it| it.severity == Severity::Major)
+    };
+    for is_open in [true, false] {
+        let variant = |kinds: &[&str], (members, required): &(Value, Vec<&str>)| {
+            let members = with(members.clone(), json!({ "kind": { "enum": kinds } }));
+            let required = [&["kind"], &required[..]].concat();
+            with(object(members), json!({ "required": required, "additionalProperties": is_open }))
+        };
+        for (before, after) in members.iter().flat_map(|a| members.iter().map(move |b| (a, b))) {
+            let split = |b| any_of([variant(&["a"], before), variant(&["b"], b)]);
+            let (grouped, apart, edited) =
+                (variant(&["a", "b"], before), split(before), split(after));
+            assert_eq!(breaks(&grouped, &edited), breaks(&apart, &edited), "{grouped} to {edited}");
+            assert_eq!(breaks(&edited, &grouped), breaks(&edited, &apart), "{edited} to {grouped}");
+        }
+    }
 }
