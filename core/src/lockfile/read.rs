@@ -174,9 +174,14 @@ fn tools(
         }
         let mut name = None;
         scanner.object(|scanner, field| {
-            if field.text() == "name" && scanner.peek() == b'"' {
-                name = Some(scanner.string()?.text());
-                return Ok(());
+            if field.text() == "name" {
+                if scanner.peek() == b'"' {
+                    name = Some(scanner.string()?.text());
+                    return Ok(());
+                }
+                // As when it was served, a name that is no string is none, whatever the key says.
+                name =
+                    (spelling != Spelling::Version2 || scanner.peek() != b'n').then(|| "".into());
             }
             scanner.skip().map(drop)
         })?;

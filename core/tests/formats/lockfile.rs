@@ -148,3 +148,10 @@ fn a_damaged_lockfile_is_refused() {
 fn a_tool_must_be_an_object() {
     assert_mentions(Tool::from_value(Value::Null).unwrap_err(), "must be an object");
 }
+
+#[test]
+fn a_name_that_is_no_string_is_none_whatever_its_key() {
+    let text = r#"{"formatVersion": 3, "servers": {"s": {"tools": {"a": {"name": 1}, "b": {}}}}}"#;
+    let lockfile = Lockfile::read(text).unwrap();
+    assert_eq!(Vec::from_iter(lockfile.servers["s"].tools.iter().map(Tool::name)), ["", "b"]);
+}
