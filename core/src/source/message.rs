@@ -101,6 +101,8 @@ impl Outliner<'_> {
                     let value = scanner.string()?;
                     message.name = Some((value.text(), key.start..scanner.offset()));
                 }
+                // Of two names the last counts, even if it is no string.
+                ("name", _) => message.name = scanner.skip().map(|_| None)?,
                 ("tools", b'[') if message.tools.is_some() => return Err(repeated(key)),
                 ("tools", b'[') => message.tools = Some(self.list(scanner, key.start, false)?),
                 ("result" | "initialize" | "tools", b'{') => {

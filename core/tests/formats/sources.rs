@@ -229,3 +229,10 @@ fn columns_hold_far_into_a_minified_file() {
     let span = Source::read(text.as_str()).unwrap().locate("", Some("é😀499"), None).unwrap();
     assert_eq!(span.start, Position { line: 1, column: before.encode_utf16().count() + 1 });
 }
+
+#[test]
+fn of_two_names_the_last_counts_even_if_it_is_no_string() {
+    let source = Source::read(r#"{"tools": [{"name": "a"}, {"name": "b", "name": 1}]}"#).unwrap();
+    let tools = &source.servers[Source::UNNAMED].tools;
+    assert_eq!(Vec::from_iter(tools.iter().map(|tool| tool.name())), ["a", ""]);
+}
