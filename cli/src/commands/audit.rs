@@ -10,7 +10,6 @@ use crate::operations::sources;
 use crate::options::Options;
 use crate::source::{Saved, Spec};
 
-/// Look for suspicious text, client refusals and poor quality in one contract
 #[derive(clap::Args)]
 #[command(
     after_help = r#"SOURCE is a file, -, a URL, cmd:COMMAND or git:REF, as for `sentinel diff`. Without it, the

@@ -8,7 +8,6 @@ use crate::operations::compare;
 use crate::operations::fetch::Caller;
 use crate::options::Options;
 
-/// Compare the live servers with the lockfile: the CI gate
 #[derive(clap::Args)]
 #[command(after_help = "\
 Without --fail-on, the threshold is the config's failOn, else MAJOR.

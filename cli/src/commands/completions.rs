@@ -5,7 +5,6 @@ use super::Cli;
 use crate::context::Context;
 use crate::error::{Error, Exit};
 
-/// Print a shell's completion script
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

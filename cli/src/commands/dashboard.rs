@@ -7,7 +7,6 @@ use crate::dashboard;
 use crate::error::{Error, ErrorKind, Exit};
 use crate::options::Options;
 
-/// Check, review and accept changes in a terminal UI
 #[derive(clap::Args)]
 #[command(after_help = "\
 Press ? in the dashboard for its keys.

@@ -13,7 +13,6 @@ use crate::operations::fetch::Caller;
 use crate::operations::{compare, sources};
 use crate::options::Options;
 
-/// Report in detail what changed between two contracts
 #[derive(clap::Args)]
 #[command(after_help = r#"A source is one of:
   tools.json, -                a lockfile or a saved tools/list, from a file or stdin

@@ -7,7 +7,6 @@ use crate::discover::{Found, Machine, config_file, discover, workflow};
 use crate::error::{Error, Exit};
 use crate::wording;
 
-/// List the servers that your MCP clients are set up with; none is started
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sentinel discover                 List them, with where each came from

@@ -3,7 +3,6 @@ use crate::context::Context;
 use crate::doctor;
 use crate::error::{Error, Exit};
 
-/// Check the config, the lockfile and each server, and say how to fix what is wrong
 #[derive(clap::Args)]
 #[command(after_help = "\
 It exits 1 when a check fails. A warning does not fail it.

@@ -4,7 +4,6 @@ use crate::context::Context;
 use crate::error::{Error, ErrorKind, Exit};
 use crate::wording;
 
-/// Say what a rule means and what to do about it, or list the rules
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

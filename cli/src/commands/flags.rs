@@ -27,7 +27,7 @@ impl ConfigFlag {
     }
 }
 
-/// Which config, lockfile and servers a command works on.
+// Which config, lockfile and servers a command works on.
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct ProjectFlags {
     #[command(flatten)]

@@ -11,7 +11,6 @@ use crate::error::{Error, Exit};
 use crate::files;
 use crate::options::DEFAULT_LOCKFILE;
 
-/// Write a config, with the servers that your MCP clients are set up with
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sentinel init                    Choose the servers, and whether to add the workflow

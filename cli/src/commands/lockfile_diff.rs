@@ -12,7 +12,6 @@ use crate::operations::sources;
 use crate::options::{DEFAULT_LOCKFILE, Options};
 use crate::source::{Saved, Spec};
 
-/// Compare two lockfiles, without contacting any server
 #[derive(clap::Args)]
 #[command(after_help = "\
 Without --fail-on, no finding fails.

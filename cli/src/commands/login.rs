@@ -10,7 +10,6 @@ use crate::operations::fetch::Target;
 use crate::options::Options;
 use crate::{mcp, runtime};
 
-/// Log in to a remote server in your browser, with OAuth
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  sentinel login jira\n  sentinel login jira --no-browser")]
 pub(crate) struct Args {
@@ -21,7 +20,6 @@ pub(crate) struct Args {
     no_browser: bool,
 }
 
-/// Forget the saved login of a server
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sentinel logout jira")]
 pub(crate) struct LogoutArgs {

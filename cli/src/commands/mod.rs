@@ -57,24 +57,43 @@ Examples:
 
 Exit codes: 0 passed, 1 a finding at or above the threshold, 2 could not check.";
 
+// Deferred, since building every command's flags would be a tenth of a small comparison.
+// A doc comment on a group of flags would then replace the command's own summary.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Write a config, with the servers that your MCP clients are set up with
     Init(init::Args),
+    /// List the servers that your MCP clients are set up with; none is started
     Discover(discover::Args),
+    /// Check the config, the lockfile and each server, and say how to fix what is wrong
     Doctor(doctor::Args),
+    /// Record the servers' contracts in the lockfile
     Snapshot(snapshot::Args),
+    /// Compare the live servers with the lockfile: the CI gate
     Check(check::Args),
+    /// Report in detail what changed between two contracts
     Diff(diff::Args),
+    /// Show what changed, then record it in the lockfile
     Update(update::Args),
+    /// Compare two lockfiles, without contacting any server
     LockfileDiff(lockfile_diff::Args),
+    /// Keep checking the servers, and report drift as it appears
     Watch(watch::Args),
+    /// Look for suspicious text, client refusals and poor quality in one contract
     Audit(audit::Args),
+    /// Check, review and accept changes in a terminal UI
     #[command(visible_alias = "db")]
     Dashboard(dashboard::Args),
+    /// Decide whether every value valid under JSON Schema A is valid under B
     Prove(prove::Args),
+    /// Say what a rule means and what to do about it, or list the rules
     Explain(explain::Args),
+    /// Print a shell's completion script
     Completions(completions::Args),
+    /// Log in to a remote server in your browser, with OAuth
     Login(login::Args),
+    /// Forget the saved login of a server
     Logout(login::LogoutArgs),
 }
 

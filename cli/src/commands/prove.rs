@@ -10,7 +10,6 @@ use crate::context::Context;
 use crate::error::{Error, ErrorKind, Exit};
 use crate::files;
 
-/// Decide whether every value valid under JSON Schema A is valid under B
 #[derive(clap::Args)]
 #[command(after_help = "\
 Exits 0 when proven, and 1 when refuted or unknown.

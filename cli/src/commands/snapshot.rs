@@ -12,7 +12,6 @@ use crate::operations::fetch::Caller;
 use crate::options::Options;
 use crate::project::Project;
 
-/// Record the servers' contracts in the lockfile
 #[derive(clap::Args)]
 #[command(after_help = "\
 Nothing is written unless every server answers in full. With --server, the others are kept.

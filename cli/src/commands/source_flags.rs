@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::error::{Error, ErrorKind};
 use crate::source::{Saved, Spec};
 
-/// What a URL or a command needs, where a configured server has it in the config.
+// What a URL or a command needs, where a configured server has it in the config.
 #[derive(clap::Args)]
 pub(super) struct SourceFlags {
     /// A header for a URL source; ${VAR} is expanded; may be repeated

@@ -17,7 +17,6 @@ use crate::options::Options;
 use crate::project::Project;
 use crate::wording::list;
 
-/// Show what changed, then record it in the lockfile
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

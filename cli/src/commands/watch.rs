@@ -16,7 +16,6 @@ use crate::project::Project;
 use crate::watch::{Audience, News, Watch};
 use crate::{runtime, wording};
 
-/// Keep checking the servers, and report drift as it appears
 #[derive(clap::Args)]
 #[command(after_help = "\
 A server is checked on the interval, when it announces a change, and when its executable, a file

@@ -11,7 +11,7 @@ fn drifted() -> Folder {
 }
 
 #[test]
-fn every_help_has_an_example() {
+fn every_help_has_its_summary_and_an_example() {
     let folder = Folder::new();
     let overview = folder.run("--help").exits(0).prints("Examples:").stdout;
     let listed = overview
@@ -25,11 +25,13 @@ fn every_help_has_an_example() {
         .collect();
     assert_eq!(names.len(), 16, "{names:?}");
     for name in names {
-        folder
+        let help = folder
             .run(&format!("{name} --help"))
             .exits(0)
             .prints("Example")
             .prints(&format!("  sentinel {name}"));
+        let summary: String = help.stdout.chars().take_while(|it| *it != '\n').take(40).collect();
+        assert!(overview.contains(&summary), "{name}: {summary}");
     }
 }
 
