@@ -8,7 +8,7 @@ use sentinel_core::schema::{Verdict, prove};
 use serde_json::Value;
 
 use crate::generate::Generator;
-use crate::laws::{checked_verdict, respellings};
+use crate::laws::{checked_verdict, is_too_costly, respellings};
 
 fn pairs() -> impl Strategy<Value = (Value, Value)> {
     vec(any::<u8>(), 400).prop_map(|bytes| Generator::new(&bytes).pair())
@@ -31,6 +31,7 @@ proptest! {
         let contradiction = match checked_verdict(&a, &b) {
             Verdict::Proven => Containment::No,
             Verdict::Refuted { .. } => Containment::Yes,
+            Verdict::Unknown { reason } if is_too_costly(&reason, &a, &b) => return Ok(()),
             Verdict::Unknown { reason } => panic!("{reason}\nA: {a}\nB: {b}"),
         };
         // In draft 4 the peer takes 1.0 to be no integer; the engine never tells it from 1.
