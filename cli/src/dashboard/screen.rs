@@ -1,7 +1,9 @@
 //! The terminal, taken over for as long as a [`Screen`] lives.
 
 use std::io;
-use std::thread::{self, JoinHandle};
+use std::mem::ManuallyDrop;
+use std::sync::mpsc::{Receiver, channel};
+use std::thread;
 use std::time::Duration;
 
 use ratatui::DefaultTerminal;
@@ -14,12 +16,16 @@ use super::view;
 
 /// How soon the reader notices that it is no longer wanted.
 const READER_PATIENCE: Duration = Duration::from_millis(50);
+/// Once the terminal has closed, crossterm reads its end of file for ever.
+const WAIT_FOR_READER: Duration = Duration::from_secs(1);
 
 pub(super) struct Screen {
-    terminal: DefaultTerminal,
+    /// Its own `drop` only shows the cursor, and panics if the terminal has closed.
+    terminal: ManuallyDrop<DefaultTerminal>,
     colour: bool,
     events: mpsc::UnboundedReceiver<io::Result<Event>>,
-    reader: Option<JoinHandle<()>>,
+    /// Disconnects when the reader has ended.
+    reader_gone: Receiver<()>,
 }
 
 impl Screen {
@@ -27,7 +33,9 @@ impl Screen {
     pub(super) fn open(colour: bool) -> io::Result<Self> {
         let terminal = ratatui::try_init().inspect_err(|_| _ = ratatui::try_restore())?;
         let (sender, events) = mpsc::unbounded_channel();
-        let reader = thread::spawn(move || {
+        let (alive, reader_gone) = channel();
+        thread::spawn(move || {
+            let _alive = alive;
             while !sender.is_closed() {
                 let event = event::poll(READER_PATIENCE)
                     .and_then(|ready| ready.then(event::read).transpose());
@@ -36,7 +44,7 @@ impl Screen {
                 }
             }
         });
-        Ok(Self { terminal, colour, events, reader: Some(reader) })
+        Ok(Self { terminal: ManuallyDrop::new(terminal), colour, events, reader_gone })
     }
 
     pub(super) fn draw(&mut self, state: &mut State) -> io::Result<()> {
@@ -59,7 +67,7 @@ impl Drop for Screen {
     fn drop(&mut self) {
         // The reader goes first, or it could take a key that is meant for the shell.
         self.events.close();
-        let _ = self.reader.take().map(JoinHandle::join);
+        let _ = self.reader_gone.recv_timeout(WAIT_FOR_READER);
         let _ = self.terminal.show_cursor();
         // After the hook, a second restore would move the cursor back above the panic's message.
         if !thread::panicking() {

@@ -1,6 +1,7 @@
 """Runs a command on an 80x24 terminal: `python3 on_terminal.py STEPS COMMAND...`.
 
-STEPS is a JSON list of [text to wait for, keys to type or a signal's name]. Prints what happened.
+STEPS is a JSON list of [text to wait for, keys to type, a signal's name or "CLOSE"].
+Prints what happened.
 """
 
 import json
@@ -36,7 +37,14 @@ for awaited, action in json.loads(sys.argv[1]):
     start = len(screen)
     while awaited.encode() not in screen[start:]:
         screen += read() or sys.exit(f"never saw {awaited!r} in {screen!r}")
-    if action.startswith("SIG"):
+    if action == "CLOSE":
+        os.close(ours)
+        try:
+            print(json.dumps({"code": child.wait(30)}))
+        finally:
+            child.kill()
+        sys.exit()
+    elif action.startswith("SIG"):
         child.send_signal(signal.Signals[action])
     else:
         os.write(ours, action.encode())

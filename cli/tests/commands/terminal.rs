@@ -49,3 +49,10 @@ fn the_dashboard_answers_while_a_server_hangs_and_always_restores_the_terminal()
         assert!(ended["screen"].as_str().unwrap().contains(LEAVE_ALTERNATE_SCREEN));
     }
 }
+
+#[test]
+fn the_dashboard_ends_when_its_terminal_is_closed() {
+    let ended = on_terminal(&hanging(), "db", json!([["Servers", "?"], ["Keys", "CLOSE"]]));
+    // The hangup signal, or a failed drawing just before it.
+    assert!(ended["code"] == 129 || ended["code"] == 2, "{ended}");
+}
