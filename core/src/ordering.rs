@@ -20,6 +20,10 @@ pub(crate) trait OrderBy<T> {
 
 impl<T> OrderBy<T> for [T] {
     fn order_by<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
+        // A key may be dear, such as a tool's whole text, and most lists have one item.
+        if self.len() < 2 {
+            return;
+        }
         let keys: Vec<K> = self.iter().map(key).collect();
         for (to, from) in swaps(keys.len(), &|a, b| keys[a].cmp(&keys[b])).into_iter().enumerate() {
             self.swap(to, from);

@@ -1,7 +1,8 @@
 //! Fields that no other rule judges: titles, icons, `_meta` and unknown ones.
 
-use serde_json::Value;
 use std::borrow::Cow;
+
+use serde_json::Value;
 
 use super::sameness::same_note;
 use super::wording::{code, field_of, list, pointer_to, verb};

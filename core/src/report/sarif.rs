@@ -1,8 +1,9 @@
 //! The report as SARIF 2.1.0, within what GitHub's code scanning takes.
 
+use std::cmp::Reverse;
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
-use std::cmp::Reverse;
 
 use super::wording::{self, LONGEST_DETAIL, LONGEST_NAME};
 use super::{Change, IgnoredBy, Place, Places, Report, ServerReport, Status};
